@@ -1,0 +1,45 @@
+package io.lakelab.cli;
+
+import io.lakelab.result.Exit;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.verify.Verify;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "verify",
+    description = "Runs labs' features on an environment, and writes a report.",
+    footer = {
+      "",
+      "Examples:",
+      "  lakelab verify",
+      "  lakelab verify cars-crud --tags @core",
+      "  lakelab verify --spark 4.1.2"
+    })
+final class VerifyCommand extends JobCommand {
+  @Parameters(
+      paramLabel = "LAB",
+      description = "A name under features/ or a lab's folder (default: every lab).")
+  private List<String> labs = new ArrayList<>();
+
+  @Option(
+      names = "--tags",
+      paramLabel = "EXPRESSION",
+      description = "Only the scenarios that match, such as \"@core and not @slow\".")
+  private String tags = "";
+
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    return Verify.run(
+            new Verify.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out),
+            terminal)
+        .exit();
+  }
+}

@@ -1,0 +1,113 @@
+package io.lakelab.engine;
+
+import com.google.common.base.Ascii;
+import io.lakelab.protocol.Reply;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** An error that Spark, Trino, storage or the catalog answered with. */
+public final class EngineError extends Problem {
+  private static final int MESSAGE_CHARACTERS = 400;
+  private static final int EVIDENCE_CHARACTERS = 2000;
+  private static final Pattern NOT_THE_STATEMENT =
+      Pattern.compile(
+          "process ended"
+              + " unexpectedly|NoClassDefFoundError|OutOfMemoryError|ServiceFailureException|RESTException|SdkClientException|S3Exception|java\\.net\\.");
+  private static final Pattern REFUSAL =
+      Pattern.compile("ForbiddenException|AccessDenied|Access Denied|Status Code: 403");
+
+  private final List<String> causes;
+
+  private EngineError(Failure failure, List<String> causes) {
+    super(failure);
+    this.causes = causes;
+  }
+
+  public static EngineError of(String part, Throwable error) {
+    return of(part, Reply.Failed.of(error).causes());
+  }
+
+  /** An error in a statement, which is the lab's unless its causes point at the environment. */
+  public static EngineError of(String part, List<String> causes) {
+    Optional<Fault> fault = Fault.in(causes);
+    boolean environment =
+        fault.isPresent() || NOT_THE_STATEMENT.matcher(String.join("\n", causes)).find();
+    return of(
+        part,
+        "failed",
+        causes,
+        environment ? Owner.ENVIRONMENT : Owner.LAB,
+        fault.equals(Optional.of(Fault.UNREACHABLE)) ? Exit.UNREACHABLE : Exit.FAILED);
+  }
+
+  /** A part that could not be started or signed in to. */
+  public static EngineError unavailable(String part, List<String> causes) {
+    return of(part, "is not available", causes, Owner.ENVIRONMENT, Exit.UNREACHABLE);
+  }
+
+  private static EngineError of(
+      String part, String verb, List<String> said, Owner owner, Exit exit) {
+    List<String> causes = said.stream().map(Secrets::mask).toList();
+    // Spark buries the reason for a failed job under the job's own bookkeeping.
+    String telling =
+        causes.stream()
+            .filter(cause -> !cause.contains("Job aborted") && !cause.endsWith(": "))
+            .findFirst()
+            .orElse(causes.get(0));
+    String headline =
+        telling
+            .replaceFirst("^[\\w.$]+(Exception|Error): (Query failed \\(#\\w+\\): )?", "")
+            .lines()
+            .findFirst()
+            .orElse("");
+    String message =
+        "%s %s: %s".formatted(part, verb, Ascii.truncate(headline, MESSAGE_CHARACTERS, "..."));
+    List<String> evidence =
+        causes.stream()
+            .map(
+                cause ->
+                    Ascii.truncate(
+                        cause.replaceAll("(?s)\n\tat .*", ""), EVIDENCE_CHARACTERS, "..."))
+            .distinct()
+            .toList();
+    return new EngineError(
+        new Failure(
+            owner,
+            exit,
+            message,
+            null,
+            Fault.in(causes).map(Fault::diagnosis).orElse(null),
+            evidence),
+        causes);
+  }
+
+  /** Whether the engine said this. Spark's echo of the statement does not count. */
+  public boolean mentions(String text) {
+    return causes.stream().anyMatch(cause -> cause.replaceAll("(?s)\n== SQL.*", "").contains(text));
+  }
+
+  public Optional<Fault> fault() {
+    return Fault.in(causes);
+  }
+
+  /** Whether someone who had signed in was turned away, as opposed to any other failure. */
+  public boolean isRefusal() {
+    return REFUSAL.matcher(String.join("\n", causes)).find()
+        && fault()
+            .filter(
+                Set.of(
+                        Fault.ACCESS_KEY,
+                        Fault.SECRET_KEY,
+                        Fault.OAUTH_CREDENTIAL,
+                        Fault.CATALOG_STORAGE_KEYS)
+                    ::contains)
+            .isEmpty();
+  }
+}

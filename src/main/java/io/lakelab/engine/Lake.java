@@ -1,0 +1,239 @@
+package io.lakelab.engine;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Problem;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one scenario works on: a site's addresses and keys, and names of its own. Clients are opened
+ * when first used. Short names and placeholders always mean the learner's things, whoever acts.
+ */
+public final class Lake implements AutoCloseable {
+  private final Site site;
+  private final Scope scope;
+  private final Lab lab;
+  private final Set<Need> needs;
+  private final Keeper keeper;
+  private final Journal journal = new Journal();
+  private final Map<Role, Storage> storages = new EnumMap<>(Role.class);
+  private final Map<Role, SparkSession> sparks = new EnumMap<>(Role.class);
+  private final Map<Role, TrinoSession> trinos = new EnumMap<>(Role.class);
+  private @Nullable SparkSession inspector;
+  private @Nullable CatalogClient catalog;
+  private Role actor = Role.LEARNER;
+
+  /** The environment's side of a loan. */
+  public interface Keeper {
+    /** For a lake that goes when its environment does. */
+    Keeper NONE = lake -> {};
+
+    /** The lake has a table in this place. */
+    default void sawTable(String location) {}
+
+    /** Someone other than the learner is about to work on the lake. */
+    default void sawActor(Role role) {}
+
+    /** The lake is being closed, and its clients still work. */
+    void takeBack(Lake lake);
+  }
+
+  public Lake(Site site, Scope scope, Lab lab, Set<Need> needs, Keeper keeper) {
+    this.site = site;
+    this.scope = scope;
+    this.lab = lab;
+    this.needs = needs;
+    this.keeper = keeper;
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public String namespace() {
+    return scope.namespace();
+  }
+
+  /** The lake's folder in the learner's bucket. */
+  public Location folder() {
+    return new Location(site.account(Role.LEARNER).bucket(), scope.prefix());
+  }
+
+  public Location sharedFolder() {
+    return new Location(site.sharedBucket(), scope.prefix());
+  }
+
+  /** The full name of the lake's namespace in an engine. */
+  public String namespaceIn(Engine engine) {
+    return engine.identifier(catalogIn(engine)) + "." + engine.identifier(namespace());
+  }
+
+  /** The full name of one of the lake's tables in an engine. */
+  public String table(Engine engine, String name) {
+    return namespaceIn(engine) + "." + engine.identifier(name);
+  }
+
+  /** Fills in the placeholders of a statement. */
+  public String expandSql(Engine engine, String sql) {
+    return expand(engine, sql, engine::identifier);
+  }
+
+  /** Fills in the placeholders of text that an engine is expected to answer with. */
+  public String expand(Engine engine, String text) {
+    return expand(engine, text, UnaryOperator.identity());
+  }
+
+  /** Acts as someone else from now on, having shown that their own keys work. */
+  public void actAs(Role role) {
+    Account account = site.account(role);
+    keeper.sawActor(role);
+    // Without this, a mistyped key would look like a rule that keeps people apart.
+    storage(role).list(new Location(account.bucket(), scope.prefix()), 1);
+    actor = role;
+  }
+
+  public Storage storage() {
+    return storage(actor);
+  }
+
+  public Storage storage(Role role) {
+    return storages.computeIfAbsent(
+        role, key -> new Storage(site.account(role).storage(), lab.stepTimeout(), journal));
+  }
+
+  public SqlSession session(Engine engine) {
+    return switch (engine) {
+      case SPARK -> spark();
+      case TRINO ->
+          trinos.computeIfAbsent(
+              actor, role -> new TrinoSession(site.trino(role), lab.stepTimeout(), journal));
+    };
+  }
+
+  /** The actor's own session, whose catalog cache is on, as it is for students. */
+  public SparkSession spark() {
+    sparks.values().removeIf(session -> !session.isAlive());
+    return sparks.computeIfAbsent(actor, role -> open(site.sparkSettings(role)));
+  }
+
+  /** A session for the kit's own questions, which neither uses nor disturbs the actor's cache. */
+  public SparkSession inspector() {
+    if (inspector == null || !inspector.isAlive()) {
+      Map<String, String> settings = new LinkedHashMap<>(site.sparkSettings(Role.LEARNER));
+      settings.put(
+          "spark.sql.catalog.%s.cache-enabled".formatted(catalogIn(Engine.SPARK)), "false");
+      inspector = open(settings);
+    }
+    return inspector;
+  }
+
+  /** The learner's catalog. */
+  public CatalogClient catalog() {
+    if (catalog == null) {
+      CatalogAccess access = site.account(Role.LEARNER).catalog();
+      catalog =
+          access.isRest()
+              ? new RestCatalogClient(access, lab.stepTimeout())
+              : catalogThroughSpark();
+    }
+    return catalog;
+  }
+
+  /** The catalog that Spark knows by the learner's catalog's name. */
+  public CatalogClient catalogThroughSpark() {
+    return new SparkCatalogClient(this::inspector, storage(Role.LEARNER), catalogIn(Engine.SPARK));
+  }
+
+  /** One of the lake's tables as it is now. */
+  public Snapshots snapshots(String table) {
+    List<String> tables = catalog().tables(namespace());
+    // Spark keeps the letter case in which a table was made, and finds it in any.
+    String name =
+        tables.contains(table)
+            ? table
+            : tables.stream().filter(table::equalsIgnoreCase).findFirst().orElse(table);
+    return load(name)
+        .orElseThrow(
+            () ->
+                Problem.unmet(
+                    "There is no table \"%s\" in the namespace.%s"
+                        .formatted(
+                            table,
+                            tables.isEmpty()
+                                ? " It is empty."
+                                : " It holds: " + String.join(", ", tables) + ".")));
+  }
+
+  /** All of the lake's tables as they are now. */
+  public List<Snapshots> tables() {
+    return catalog().tables(namespace()).stream().flatMap(name -> load(name).stream()).toList();
+  }
+
+  @Override
+  public void close() {
+    try {
+      keeper.takeBack(this);
+    } finally {
+      Streams.concat(
+              sparks.values().stream(), trinos.values().stream(), Stream.ofNullable(inspector))
+          .forEach(SqlSession::close);
+      storages.values().forEach(Storage::close);
+      if (catalog != null) {
+        catalog.close();
+      }
+    }
+  }
+
+  private Optional<Snapshots> load(String table) {
+    Optional<TableMetadata> metadata = catalog().load(namespace(), table);
+    metadata.ifPresent(loaded -> keeper.sawTable(loaded.location()));
+    return metadata.map(loaded -> new Snapshots(table, loaded));
+  }
+
+  private SparkSession open(Map<String, String> accountSettings) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (site.spark().isTunable() && !needs.contains(Need.STOCK_SETTINGS)) {
+      settings.putAll(SparkSession.SMALL_DATA);
+    }
+    settings.putAll(accountSettings);
+    return new SparkSession(site.spark(), settings, lab.stepTimeout(), journal);
+  }
+
+  private String catalogIn(Engine engine) {
+    return engine == Engine.SPARK
+        ? site.account(Role.LEARNER).catalog().name()
+        : site.trino(Role.LEARNER).catalog();
+  }
+
+  private String expand(Engine engine, String text, UnaryOperator<String> asName) {
+    return Placeholder.PATTERN
+        .matcher(text)
+        .replaceAll(
+            match ->
+                Matcher.quoteReplacement(
+                    switch (Placeholder.of(match.group())) {
+                      case CATALOG -> asName.apply(catalogIn(engine));
+                      case ALIAS -> site.aliases().get(0);
+                      case NAMESPACE -> namespace();
+                      case PREFIX -> CharMatcher.is('/').trimTrailingFrom(folder().toString());
+                      case SHARED_CATALOG -> asName.apply(site.sharedCatalog());
+                      case SHARED_PREFIX ->
+                          CharMatcher.is('/').trimTrailingFrom(sharedFolder().toString());
+                    }));
+  }
+}

@@ -1,0 +1,9 @@
+package io.lakelab.engine;
+
+/** What a scenario asks of an environment, so that only that is started. */
+public enum Need {
+  SPARK,
+  TRINO,
+  /** The scenario looks at files or plans, which settings for small data would change. */
+  STOCK_SETTINGS
+}

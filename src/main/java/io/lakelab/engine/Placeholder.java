@@ -1,0 +1,44 @@
+package io.lakelab.engine;
+
+import io.lakelab.lab.Nearest;
+import io.lakelab.result.Problem;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a feature writes in place of a real name. */
+public enum Placeholder {
+  CATALOG("catalog"),
+  ALIAS("alias"),
+  NAMESPACE("namespace"),
+  PREFIX("prefix"),
+  SHARED_CATALOG("shared.catalog"),
+  SHARED_PREFIX("shared.prefix");
+
+  public static final Pattern PATTERN = Pattern.compile("\\$\\{([^}]*)}");
+
+  private final String key;
+
+  Placeholder(String key) {
+    this.key = key;
+  }
+
+  public static Placeholder of(String written) {
+    return Stream.of(values())
+        .filter(placeholder -> placeholder.toString().equals(written))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Problem.badInput(
+                    "Unknown placeholder %s.%s"
+                        .formatted(
+                            written,
+                            Nearest.hint(
+                                written,
+                                Stream.of(values()).map(Placeholder::toString).toList()))));
+  }
+
+  @Override
+  public String toString() {
+    return "${" + key + "}";
+  }
+}

@@ -1,0 +1,96 @@
+package io.lakelab.engine;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import io.lakelab.result.History;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
+
+/** A table's snapshots, as its catalog had them at one moment. */
+public record Snapshots(String table, TableMetadata metadata) {
+  public @Nullable Snapshot current() {
+    return metadata.currentSnapshot();
+  }
+
+  /** The current snapshot and those of its ancestors that have not expired, oldest first. */
+  public List<Snapshot> ancestry() {
+    Snapshot current = current();
+    return current == null
+        ? List.of()
+        : Lists.reverse(
+            ImmutableList.copyOf(
+                SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot)));
+  }
+
+  public @Nullable Snapshot parentOf(Snapshot snapshot) {
+    return snapshot.parentId() == null ? null : metadata.snapshot(snapshot.parentId());
+  }
+
+  /** The columns that the table had when the snapshot was made. */
+  public Schema schemaOf(Snapshot snapshot) {
+    return requireNonNullElse(metadata.schemasById().get(snapshot.schemaId()), metadata.schema());
+  }
+
+  /** The engine that made a snapshot, in lower case, as it recorded itself. */
+  public static String engineOf(Snapshot snapshot) {
+    Map<String, String> summary = snapshot.summary();
+    return summary
+        .getOrDefault(
+            "engine-name",
+            summary.containsKey("spark.app.id")
+                ? "spark"
+                : summary.containsKey("trino_query_id") ? "trino" : "unknown")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * A query for a snapshot's rows under the columns of a later schema, followed through renames.
+   */
+  public String query(Lake lake, Snapshot snapshot, Schema as) {
+    Schema own = schemaOf(snapshot);
+    String columns =
+        as.columns().stream()
+            .map(
+                column -> {
+                  Types.NestedField earlier = own.findField(column.fieldId());
+                  return (earlier == null ? "NULL" : Engine.SPARK.quoted(earlier.name()))
+                      + " AS "
+                      + Engine.SPARK.quoted(column.name());
+                })
+            .collect(joining(", "));
+    return "SELECT %s FROM %s VERSION AS OF %d"
+        .formatted(
+            own.sameSchema(as) ? "*" : columns,
+            lake.table(Engine.SPARK, table),
+            snapshot.snapshotId());
+  }
+
+  public History history() {
+    List<Snapshot> live = ancestry();
+    return new History(
+        table,
+        metadata.snapshots().stream()
+            .sorted(Comparator.comparingLong(Snapshot::timestampMillis))
+            .map(
+                snapshot ->
+                    new History.Entry(
+                        String.valueOf(snapshot.snapshotId()),
+                        snapshot.parentId() == null ? null : snapshot.parentId().toString(),
+                        snapshot.operation(),
+                        engineOf(snapshot),
+                        snapshot.summary().getOrDefault("total-records", "?"),
+                        live.contains(snapshot)))
+            .toList());
+  }
+}

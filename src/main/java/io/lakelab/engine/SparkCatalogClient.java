@@ -1,0 +1,87 @@
+package io.lakelab.engine;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import io.lakelab.result.Problem;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/** A catalog that the kit has no client for, such as a Hive metastore, reached through Spark. */
+final class SparkCatalogClient implements CatalogClient {
+  private final Supplier<SparkSession> spark;
+  private final Storage storage;
+  private final String catalog;
+
+  SparkCatalogClient(Supplier<SparkSession> uncachedSession, Storage storage, String catalog) {
+    this.spark = uncachedSession;
+    this.storage = storage;
+    this.catalog = Engine.SPARK.identifier(catalog);
+  }
+
+  @Override
+  public boolean hasNamespace(String namespace) {
+    return column("SHOW NAMESPACES IN " + catalog, 0).contains(namespace);
+  }
+
+  @Override
+  public List<String> tables(String namespace) {
+    return hasNamespace(namespace) ? column("SHOW TABLES IN " + name(namespace), 1) : List.of();
+  }
+
+  @Override
+  public Optional<TableMetadata> load(String namespace, String table) {
+    if (tables(namespace).stream().noneMatch(table::equalsIgnoreCase)) {
+      return Optional.empty();
+    }
+    String file =
+        Iterables.getLast(
+            column(
+                "SELECT file FROM %s.%s.metadata_log_entries"
+                    .formatted(name(namespace), Engine.SPARK.quoted(table)),
+                0));
+    Location location =
+        Location.parse(file)
+            .orElseThrow(
+                () -> Problem.unreachable("The table's metadata is not in S3 storage: " + file));
+    return Optional.of(TableMetadataParser.fromJson(file, storage.readText(location)));
+  }
+
+  @Override
+  public Optional<String> location(String namespace) {
+    return Streams.stream(spark.get().run("DESCRIBE NAMESPACE " + name(namespace)).rows())
+        .filter(row -> Objects.equals(row.get(0), "Location"))
+        .map(row -> String.valueOf(row.get(1)))
+        .findFirst();
+  }
+
+  @Override
+  public void drop(String namespace) {
+    tables(namespace)
+        .forEach(
+            table ->
+                spark
+                    .get()
+                    .run(
+                        "DROP TABLE %s.%s".formatted(name(namespace), Engine.SPARK.quoted(table))));
+    spark.get().run("DROP NAMESPACE " + name(namespace));
+  }
+
+  @Override
+  public void close() {
+    // The session and the storage client belong to the lake.
+  }
+
+  private String name(String namespace) {
+    return catalog + "." + Engine.SPARK.identifier(namespace);
+  }
+
+  private List<String> column(String sql, int position) {
+    return Streams.stream(spark.get().run(sql).rows())
+        .map(row -> String.valueOf(row.get(position)))
+        .toList();
+  }
+}

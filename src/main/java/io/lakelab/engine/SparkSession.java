@@ -1,0 +1,146 @@
+package io.lakelab.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.protocol.Reply;
+import io.lakelab.protocol.Request;
+import io.lakelab.protocol.ValueCodec;
+import io.lakelab.result.Problem;
+import io.lakelab.runtime.WorkerProcess;
+import io.lakelab.table.Column;
+import io.lakelab.table.Rows;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A session in the Spark worker, with at most one current DataFrame. */
+public final class SparkSession implements SqlSession {
+  /** Faster on small tables, slower on large ones. None of them changes a result. */
+  public static final Map<String, String> SMALL_DATA =
+      ImmutableMap.of(
+          "spark.sql.shuffle.partitions",
+          "1",
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.sql.codegen.wholeStage",
+          "false",
+          "spark.sql.codegen.factoryMode",
+          "NO_CODEGEN");
+
+  private static final Logger LOG = LoggerFactory.getLogger(SparkSession.class);
+
+  private final WorkerProcess process;
+  private final int id;
+  private final Duration limit;
+  private final Journal journal;
+
+  SparkSession(SparkEngine engine, Map<String, String> settings, Duration limit, Journal journal) {
+    this.process = engine.process();
+    this.id = engine.newSessionId();
+    this.limit = limit;
+    this.journal = journal;
+    call(new Request.OpenSession(id, new LinkedHashMap<>(settings)));
+  }
+
+  @Override
+  public Answer run(String sql) {
+    return noted(sql, new Request.Sql(id, sql));
+  }
+
+  /** Makes a file the current DataFrame. Of the options, {@code schema} declares the columns. */
+  public List<Column> read(String format, String path, Map<String, String> options) {
+    Map<String, String> others = new LinkedHashMap<>(options);
+    String schema = others.remove("schema");
+    String text =
+        "df = spark.read.format(\"%s\")%s%s.load(\"%s\")"
+            .formatted(
+                format,
+                calls("option", others),
+                schema == null ? "" : ".schema(\"%s\")".formatted(schema),
+                path);
+    Stopwatch watch = Stopwatch.createStarted();
+    try {
+      return call(new Request.Read(id, format, path, others, schema)).rows().columns();
+    } finally {
+      journal.note(Engine.SPARK.label(), text, watch);
+    }
+  }
+
+  public Answer collect() {
+    return noted("df.collect()", new Request.Collect(id));
+  }
+
+  public void createOrReplace(String table, Map<String, String> properties) {
+    noted(
+        "df.writeTo(\"%s\")%s.createOrReplace()"
+            .formatted(table, calls("tableProperty", properties)),
+        new Request.Write(id, table, new LinkedHashMap<>(properties)));
+  }
+
+  public void createTempView(String name) {
+    noted("df.createOrReplaceTempView(\"%s\")".formatted(name), new Request.CreateView(id, name));
+  }
+
+  /** Whether the process that holds the session still runs. */
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (isAlive()) {
+        call(new Request.CloseSession(id));
+      }
+    } catch (Problem e) {
+      LOG.warn("Could not close a Spark session", e);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Answer noted(String text, Request request) {
+    return journal.answer(Engine.SPARK, text, () -> call(request));
+  }
+
+  @CanIgnoreReturnValue
+  private Answer call(Request request) {
+    AtomicReference<Rows> result = new AtomicReference<>(new Rows(List.of()));
+    try {
+      process.call(
+          request,
+          limit,
+          reply -> {
+            if (reply instanceof Reply.Header header) {
+              result.set(
+                  new Rows(
+                      Streams.zip(header.names().stream(), header.types().stream(), Column::new)
+                          .toList()));
+            } else if (reply instanceof Reply.Batch batch) {
+              for (ByteBuffer rows = ByteBuffer.wrap(batch.rows()); rows.hasRemaining(); ) {
+                requireNonNull(result.get()).add(ValueCodec.readRow(rows));
+              }
+            }
+          });
+    } catch (WorkerProcess.Trouble e) {
+      throw EngineError.of(Engine.SPARK.label(), e.causes());
+    }
+    return new Answer(Engine.SPARK, requireNonNull(result.get()), OptionalLong.empty());
+  }
+
+  private static String calls(String method, Map<String, String> arguments) {
+    return arguments.entrySet().stream()
+        .map(entry -> ".%s(\"%s\", \"%s\")".formatted(method, entry.getKey(), entry.getValue()))
+        .collect(joining());
+  }
+}

@@ -1,0 +1,12 @@
+package io.lakelab.engine;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+
+/** A signed-in session on an engine. */
+public interface SqlSession extends AutoCloseable {
+  @CanIgnoreReturnValue
+  Answer run(String sql);
+
+  @Override
+  void close();
+}

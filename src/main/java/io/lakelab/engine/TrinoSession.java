@@ -1,0 +1,92 @@
+package io.lakelab.engine;
+
+import com.google.common.base.Throwables;
+import io.lakelab.protocol.Reply;
+import io.lakelab.runtime.Background;
+import io.lakelab.runtime.Deadline;
+import io.lakelab.table.Rows;
+import io.trino.jdbc.TrinoDriver;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Properties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A JDBC connection to Trino. */
+public final class TrinoSession implements SqlSession {
+  private static final Logger LOG = LoggerFactory.getLogger(TrinoSession.class);
+  private static final TrinoDriver DRIVER = new TrinoDriver();
+  private static final Duration KNOCK_LIMIT = Duration.ofSeconds(3);
+
+  private final Connection connection;
+  private final Duration limit;
+  private final Journal journal;
+
+  TrinoSession(TrinoAccess access, Duration limit, Journal journal) {
+    this.limit = limit;
+    this.journal = journal;
+    boolean secure = access.url().getScheme().equals("https");
+    int port = access.url().getPort() >= 0 ? access.url().getPort() : secure ? 443 : 80;
+    Properties properties = new Properties();
+    properties.putAll(
+        Map.of("SSL", String.valueOf(secure), "timezone", "UTC", "source", "lakelab"));
+    properties.putAll(access.properties());
+    try {
+      // The driver would retry a closed port for two minutes.
+      Ports.knock(access.url().getHost(), port, KNOCK_LIMIT);
+      connection =
+          DRIVER.connect("jdbc:trino://%s:%d".formatted(access.url().getHost(), port), properties);
+    } catch (IOException | SQLException e) {
+      throw EngineError.unavailable("Trino at " + access, Reply.Failed.of(e).causes());
+    }
+  }
+
+  @Override
+  public Answer run(String sql) {
+    // The CLI takes a closing semicolon, and the driver does not.
+    String text = sql.strip().replaceFirst(";$", "");
+    return journal.answer(Engine.TRINO, text, () -> executeWithinLimit(text));
+  }
+
+  private Answer executeWithinLimit(String sql) {
+    try (Statement statement = connection.createStatement()) {
+      Background<Answer> execution = new Background<>("trino-query", () -> execute(statement, sql));
+      return execution.await(limit).orElseThrow(() -> Deadline.timeOut("Trino", limit));
+    } catch (SQLException e) {
+      throw EngineError.of(Engine.TRINO.label(), e);
+    }
+  }
+
+  private static Answer execute(Statement statement, String sql) {
+    try {
+      if (!statement.execute(sql)) {
+        return new Answer(
+            Engine.TRINO, new Rows(List.of()), OptionalLong.of(statement.getLargeUpdateCount()));
+      }
+      try (ResultSet result = statement.getResultSet()) {
+        return new Answer(Engine.TRINO, TrinoType.rows(result), OptionalLong.empty());
+      }
+    } catch (SQLException e) {
+      // A failure on the server arrives as one class whose text names the real one.
+      throw EngineError.of(
+          Engine.TRINO.label(),
+          Throwables.getCausalChain(e).stream().map(Throwable::toString).toList());
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LOG.warn("Could not close a connection to Trino", e);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.lakelab.environment.embedded;
+
+import com.google.common.collect.ImmutableMap;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Scope;
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.environment.Sparks;
+import io.lakelab.lab.Lab;
+import io.lakelab.runtime.Background;
+import io.lakelab.runtime.Pinned;
+import io.lakelab.runtime.Workspace;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** The lakehouse that needs no set-up. Each part starts when it is first wanted. */
+public final class EmbeddedEnvironment implements Environment {
+  private final Workspace workspace;
+  private final Background<Servers> servers;
+  private final Sparks sparks;
+  private final EmbeddedTrino trino;
+  private final Map<Lab, Tenant> tenants = new HashMap<>();
+
+  public EmbeddedEnvironment(Workspace workspace) {
+    this.workspace = workspace;
+    this.servers = new Background<>("servers", () -> new Servers(workspace));
+    this.sparks = new Sparks(workspace, lab -> new LocalSpark(lab, workspace));
+    this.trino = new EmbeddedTrino(workspace, servers);
+  }
+
+  @Override
+  public String description() {
+    return "the embedded lakehouse";
+  }
+
+  @Override
+  public void prepare(Lab lab, Set<Need> needs) {
+    if (needs.contains(Need.SPARK)) {
+      sparks.of(lab).warmUp();
+    }
+    if (needs.contains(Need.TRINO)) {
+      trino.warmUp(new Roster(lab.names()));
+    }
+    servers.start();
+  }
+
+  @Override
+  public synchronized Lake lend(Lab lab, Set<Need> needs) {
+    Tenant tenant =
+        tenants.computeIfAbsent(
+            lab,
+            key ->
+                workspace.own(
+                    tenant(lab, workspace.scratch("lakes/" + tenants.size()), Tenant.Terms.PLAIN)));
+    return new Lake(tenant, Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
+  }
+
+  /**
+   * A private lakehouse under the handout's own names, kept in a folder that may hold one already.
+   */
+  public Tenant tenant(Lab lab, Path folder, Tenant.Terms terms) {
+    return new Tenant(servers.get(), lab, folder, terms, sparks.of(lab), trino);
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return ImmutableMap.<String, String>builder()
+        .putAll(sparks.versions())
+        .putAll(trino.versions())
+        .put("S3Proxy", Pinned.version("s3proxy"))
+        .put("Catalog (Iceberg REST)", Pinned.version("iceberg-client"))
+        .buildOrThrow();
+  }
+}

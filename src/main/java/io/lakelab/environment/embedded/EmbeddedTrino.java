@@ -1,0 +1,142 @@
+package io.lakelab.environment.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.TrinoAccess;
+import io.lakelab.protocol.Request;
+import io.lakelab.result.Secrets;
+import io.lakelab.runtime.Background;
+import io.lakelab.runtime.Jars;
+import io.lakelab.runtime.Jdk;
+import io.lakelab.runtime.Jvm;
+import io.lakelab.runtime.Pinned;
+import io.lakelab.runtime.WorkerProcess;
+import io.lakelab.runtime.Workspace;
+import java.net.URI;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Trino in a child process. Its catalog names are global and a dropped catalog leaks, so each name
+ * is made once, with keys of its own, and those keys get the rights of the tenant that asked last.
+ */
+final class EmbeddedTrino {
+  private static final int JDK = 25;
+  private static final Duration CATALOG_LIMIT = Duration.ofMinutes(2);
+  private static final List<String> FLAGS =
+      Stream.concat(
+              Jvm.QUICK_START.stream(),
+              Stream.of(
+                  "--add-modules=jdk.incubator.vector",
+                  "--enable-native-access=ALL-UNNAMED",
+                  "--sun-misc-unsafe-memory-access=allow"))
+          .toList();
+
+  private final Workspace workspace;
+  private final Background<Servers> servers;
+  private final Background<Running> running = new Background<>("trino", this::start);
+  private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
+  private final Map<Set<String>, String> users = new HashMap<>();
+  private volatile Map<String, String> versions = Map.of();
+
+  private record Running(WorkerProcess process, URI url) {}
+
+  EmbeddedTrino(Workspace workspace, Background<Servers> servers) {
+    this.workspace = workspace;
+    this.servers = servers;
+  }
+
+  /** Starts Trino with the learner's catalog, without waiting for either. */
+  void warmUp(Roster roster) {
+    running.start();
+    new Background<>("trino-catalog", () -> holder(roster.catalog(Role.LEARNER))).start();
+  }
+
+  Map<String, String> versions() {
+    return versions;
+  }
+
+  /** Points the roster's catalogs at a tenant, and signs one of its roles in. */
+  synchronized TrinoAccess access(Roster roster, Role role, Function<Role, Rights> tenant) {
+    Set<Role> owners = EnumSet.of(role, Role.MANAGER);
+    owners.forEach(owner -> holder(roster.catalog(owner)).set(Optional.of(tenant.apply(owner))));
+    // Trino takes no password without TLS, so the user name itself is the run's secret.
+    String user =
+        users.computeIfAbsent(
+            owners.stream().map(roster::catalog).collect(Collectors.toSet()),
+            catalogs -> {
+              String name = Secrets.make();
+              call(new Request.Admit(name, catalogs));
+              return name;
+            });
+    return new TrinoAccess(running.get().url(), Map.of("user", user), roster.catalog(role));
+  }
+
+  private synchronized AtomicReference<Optional<Rights>> holder(String catalog) {
+    return holders.computeIfAbsent(
+        catalog,
+        name -> {
+          AtomicReference<Optional<Rights>> holder = new AtomicReference<>(Optional.empty());
+          Keys keys = servers.get().admit(holder::get);
+          call(
+              new Request.AddCatalog(
+                  name,
+                  new LinkedHashMap<>(
+                      keys.toTrinoCatalog(
+                          name,
+                          servers.get().catalog(),
+                          servers.get().storage(),
+                          Integer.parseInt(Pinned.version("trino"))))));
+          return holder;
+        });
+  }
+
+  private void call(Request request) {
+    try {
+      running.get().process().call(request, CATALOG_LIMIT, reply -> {});
+    } catch (WorkerProcess.Trouble e) {
+      throw EngineError.unavailable("Trino", e.causes());
+    }
+  }
+
+  private Running start() {
+    String version = Pinned.version("trino");
+    Jdk jdk = Jdk.find(JDK, "Trino", workspace);
+    Jvm jvm =
+        new Jvm(
+            workspace,
+            jdk,
+            FLAGS,
+            new Jars(
+                    "Trino " + version,
+                    List.of("io.trino:trino-main:" + version, "io.trino:trino-iceberg:" + version),
+                    "io.trino:trino-root:pom:" + version)
+                .resolve(workspace));
+    WorkerProcess process =
+        workspace.own(
+            new WorkerProcess(
+                "Trino",
+                jvm.command("io.lakelab.worker.TrinoWorker", List.of()),
+                workspace.log("trino")));
+    try {
+      Map<String, String> facts = new LinkedHashMap<>(jvm.started(process.start(Map.of())));
+      URI url = URI.create(requireNonNull(facts.remove("url")));
+      versions = facts;
+      return new Running(process, url);
+    } catch (WorkerProcess.Trouble e) {
+      throw EngineError.unavailable("Trino", e.causes());
+    }
+  }
+}

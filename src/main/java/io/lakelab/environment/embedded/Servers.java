@@ -1,0 +1,46 @@
+package io.lakelab.environment.embedded;
+
+import io.lakelab.engine.EngineError;
+import io.lakelab.protocol.Reply;
+import io.lakelab.runtime.Workspace;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The storage and catalog servers, which take the same keys. */
+final class Servers {
+  private final StorageServer storage;
+  private final CatalogServer catalog;
+
+  Servers(Workspace workspace) {
+    try {
+      catalog = workspace.own(new CatalogServer(new InetSocketAddress("127.0.0.1", 0)));
+      storage = workspace.own(new StorageServer(workspace.scratch("lakes").getRoot()));
+    } catch (Exception e) {
+      throw EngineError.unavailable("The embedded storage or catalog", Reply.Failed.of(e).causes());
+    }
+  }
+
+  URI storage() {
+    return storage.endpoint();
+  }
+
+  URI catalog() {
+    return catalog.uri();
+  }
+
+  /** New keys, whose rights are looked up at each request. */
+  Keys admit(Supplier<Optional<Rights>> rights) {
+    Keys keys = Keys.make();
+    storage.admit(keys, rights);
+    catalog.admit(
+        keys, warehouse -> rights.get().flatMap(current -> current.catalogs().grant(warehouse)));
+    return keys;
+  }
+
+  void revoke(Keys keys) {
+    storage.revoke(keys);
+    catalog.revoke(keys);
+  }
+}

@@ -1,0 +1,172 @@
+package io.lakelab.environment.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.CatalogAccess;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Site;
+import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.StorageAccess;
+import io.lakelab.engine.TrinoAccess;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
+/** One lab's buckets, catalogs and accounts, in a folder that nobody else's keys reach. */
+public final class Tenant implements Site, AutoCloseable {
+  /** An object counts as at least this much against a quota, so that their number is capped too. */
+  private static final long SMALLEST_OBJECT_BYTES = 16 << 10;
+
+  private final Servers servers;
+  private final Roster roster;
+  private final Path folder;
+  private final Terms terms;
+  private final SparkEngine spark;
+  private final EmbeddedTrino trino;
+  private final CatalogStore catalogs;
+  private final Map<Role, Keys> keys = new EnumMap<>(Role.class);
+  private final AtomicLong stored = new AtomicLong();
+
+  /**
+   * What the learner may do.
+   *
+   * @param ownBuckets which other bucket names lead to the learner's bucket
+   */
+  public record Terms(Predicate<String> ownBuckets, long quotaBytes) {
+    public static final Terms PLAIN = new Terms(bucket -> false, Long.MAX_VALUE);
+  }
+
+  Tenant(
+      Servers servers, Lab lab, Path folder, Terms terms, SparkEngine spark, EmbeddedTrino trino) {
+    this.servers = servers;
+    this.roster = new Roster(lab.names());
+    this.folder = folder.toAbsolutePath().normalize();
+    this.terms = terms;
+    this.spark = spark;
+    this.trino = trino;
+    this.catalogs = new CatalogStore(this.folder.resolve("catalog.db"));
+    for (Role role : Role.values()) {
+      try {
+        Files.createDirectories(bucketFolder(role));
+      } catch (IOException e) {
+        throw Problem.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
+      }
+      keys.put(role, servers.admit(() -> Optional.of(rights(role))));
+    }
+  }
+
+  @Override
+  public Account account(Role role) {
+    Keys own = requireNonNull(keys.get(role));
+    StorageAccess storage = own.toStorage(servers.storage());
+    return new Account(
+        storage,
+        roster.bucket(role),
+        own.toCatalog(roster.catalog(role), servers.catalog(), storage));
+  }
+
+  @Override
+  public String sharedBucket() {
+    return roster.bucket(Role.MANAGER);
+  }
+
+  @Override
+  public String sharedCatalog() {
+    return roster.catalog(Role.MANAGER);
+  }
+
+  @Override
+  public List<String> aliases() {
+    return roster.names().aliases();
+  }
+
+  @Override
+  public SparkEngine spark() {
+    return spark;
+  }
+
+  @Override
+  public TrinoAccess trino(Role role) {
+    return trino.access(roster, role, this::rights);
+  }
+
+  @Override
+  public Map<String, String> sparkSettings(Role role) {
+    Map<String, String> settings = new LinkedHashMap<>(Site.super.sparkSettings(role));
+    settings.putAll(
+        new CatalogAccess(
+                sharedCatalog(),
+                ImmutableMap.<String, String>builder()
+                    .putAll(account(role).catalog().properties())
+                    .put("warehouse", sharedCatalog())
+                    .buildKeepingLast())
+            .sparkSettings(sharedCatalog()));
+    // S3Proxy keeps ETags in extended attributes, which not every disk has.
+    settings.put("fs.s3a.change.detection.version.required", "false");
+    return settings;
+  }
+
+  /** Whether a write was refused for want of room. */
+  public boolean isOverQuota() {
+    return stored.get() > terms.quotaBytes();
+  }
+
+  /** Ends every account. The folder stays. */
+  @Override
+  public void close() {
+    keys.values().forEach(servers::revoke);
+    catalogs.close();
+  }
+
+  private Path bucketFolder(Role role) {
+    return folder.resolve("buckets").resolve(role.key());
+  }
+
+  private Rights rights(Role role) {
+    return new Rights() {
+      @Override
+      public Set<String> buckets() {
+        return Set.of(roster.bucket(role));
+      }
+
+      @Override
+      public Optional<Path> folder(String bucket) {
+        boolean own =
+            bucket.equals(roster.bucket(role))
+                || (role == Role.LEARNER && terms.ownBuckets().test(bucket));
+        return own ? Optional.of(bucketFolder(role)) : Optional.empty();
+      }
+
+      @Override
+      public boolean mayStore(long bytes) {
+        return stored.addAndGet(Math.max(bytes, SMALLEST_OBJECT_BYTES)) <= terms.quotaBytes();
+      }
+
+      @Override
+      public CatalogServer.Client catalogs() {
+        return warehouse ->
+            roster
+                .ownerOf(warehouse)
+                .map(
+                    owner ->
+                        new CatalogServer.Grant(
+                            () ->
+                                catalogs.catalog(
+                                    warehouse, roster.bucket(owner), account(owner).storage()),
+                            Roster.privilege(role, owner)));
+      }
+    };
+  }
+}

@@ -1,0 +1,66 @@
+package io.lakelab.junit;
+
+import com.google.common.base.Splitter;
+import io.lakelab.environment.Environments;
+import io.lakelab.report.Summary;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Results;
+import io.lakelab.result.Status;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.verify.Verify;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/**
+ * Runs {@code lakelab verify} as a JUnit test, with one dynamic test for each scenario. A project
+ * extends it with an empty class whose name ends in IT. The options are the system properties
+ * {@code lakelab.labs}, {@code .tags}, {@code .env}, {@code .spark}, {@code .iceberg} and {@code
+ * .out}.
+ */
+public abstract class Labs {
+  @TestFactory
+  protected final Stream<DynamicTest> labs() {
+    Verify.Options options =
+        new Verify.Options(
+            Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToList(option("labs").orElse("")),
+            option("tags").orElse(""),
+            option("env").orElse(Environments.EMBEDDED),
+            option("spark").orElse(null),
+            option("iceberg").orElse(null),
+            Path.of(option("out").orElse("reports/verify")));
+    Results results = Verify.run(options, new Terminal(System.out));
+    if (results.exit() != Exit.HELD && results.with(Status.FAILED).isEmpty()) {
+      throw failure(results.verdict());
+    }
+    return results.checks().stream()
+        .map(
+            check ->
+                DynamicTest.dynamicTest(
+                    check.group() + ": " + check.name(),
+                    () -> {
+                      Assumptions.assumeTrue(check.status() != Status.NOT_RUN, check.reason());
+                      if (check.status() == Status.FAILED) {
+                        throw failure(Summary.describe(check));
+                      }
+                    }));
+  }
+
+  private static Optional<String> option(String name) {
+    return Optional.ofNullable(System.getProperty("lakelab." + name))
+        .filter(value -> !value.isBlank());
+  }
+
+  /** The message names the line of the feature. A trace of the kit would only hide it. */
+  private static AssertionError failure(String message) {
+    AssertionError error = new AssertionError(message);
+    error.setStackTrace(new StackTraceElement[0]);
+    return error;
+  }
+}

@@ -1,0 +1,74 @@
+package io.lakelab.lab;
+
+import com.google.common.collect.Streams;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * A lab: its folder and what its lab.yaml says.
+ *
+ * @param parameters the constants in a learner's code that differ from one learner to the next
+ * @param submission the files that a learner hands in, in the order in which they run
+ * @param matrix the versions that a release is checked on
+ * @param stepClasses classes with step definitions of the course's own
+ */
+public record Lab(
+    String name,
+    Path folder,
+    String title,
+    Names names,
+    Fixtures fixtures,
+    Map<String, Parameter> parameters,
+    List<String> submission,
+    Versions versions,
+    List<Versions> matrix,
+    Duration stepTimeout,
+    List<String> stepClasses) {
+  public static final String FILE = "lab.yaml";
+  static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofSeconds(120);
+
+  /** An empty lake with a default catalog, for a job that was given no lab. */
+  public static Lab blank() {
+    Path nowhere = Path.of("no lab").toAbsolutePath();
+    return new Lab(
+        "lakehouse",
+        nowhere,
+        "An empty lakehouse",
+        new Names(
+            "learner", "warehouse", "demo", List.of(), "default", "shared-lake", "shared_lake"),
+        new Fixtures(nowhere, Map.of()),
+        Map.of(),
+        List.of(),
+        Versions.pinned(),
+        List.of(),
+        DEFAULT_STEP_TIMEOUT,
+        List.of());
+  }
+
+  public Lab on(Versions chosen) {
+    return new Lab(
+        name,
+        folder,
+        title,
+        names,
+        fixtures,
+        parameters,
+        submission,
+        chosen,
+        matrix,
+        stepTimeout,
+        stepClasses);
+  }
+
+  /** Every feature file, the rubric's too, in a stable order. */
+  public List<Path> features() {
+    return Streams.stream(MoreFiles.fileTraverser().breadthFirst(folder))
+        .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".feature"))
+        .sorted()
+        .toList();
+  }
+}

@@ -1,0 +1,142 @@
+package io.lakelab.lab;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.lakelab.result.Problem;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Reads lab.yaml. */
+public final class LabFile {
+  private static final String IDENTIFIER = "[a-z_][a-z0-9_]{0,63}";
+  private static final String IDENTIFIER_DESCRIPTION =
+      "a name of lower-case letters, digits and underscores";
+
+  private LabFile() {}
+
+  public static Lab read(Path labFolder) {
+    Path folder = labFolder.toAbsolutePath().normalize();
+    String name = folder.getFileName().toString();
+    Yaml yaml =
+        Yaml.read(folder.resolve(Lab.FILE))
+            .allow(
+                "title",
+                "learner",
+                "bucket",
+                "catalog",
+                "aliases",
+                "namespace",
+                "shared",
+                "fixtures",
+                "parameters",
+                "submission",
+                "versions",
+                "matrix",
+                "step-timeout",
+                "steps");
+    Versions versions = versions(yaml.at("versions"), Versions.pinned());
+    Yaml timeout = yaml.at("step-timeout");
+    return new Lab(
+        name,
+        folder,
+        yaml.at("title").text(name),
+        names(yaml),
+        fixtures(folder, yaml.at("fixtures")),
+        parameters(yaml.at("parameters")),
+        yaml.at("submission").items().stream().map(Yaml::text).toList(),
+        versions,
+        yaml.at("matrix").items().stream().map(pair -> versions(pair, versions)).toList(),
+        timeout.isPresent()
+            ? Duration.ofSeconds(
+                Long.parseLong(timeout.matching("[1-9]\\d{0,4}", "a number of seconds")))
+            : Lab.DEFAULT_STEP_TIMEOUT,
+        yaml.at("steps").items().stream().map(LabFile::stepClass).toList());
+  }
+
+  private static Names names(Yaml yaml) {
+    Names blank = Lab.blank().names();
+    Yaml shared = yaml.at("shared").allow("bucket", "catalog");
+    Names names =
+        new Names(
+            yaml.at("learner").isPresent() ? identifier(yaml.at("learner")) : blank.learner(),
+            bucket(yaml.at("bucket")),
+            identifier(yaml.at("catalog")),
+            yaml.at("aliases").items().stream().map(LabFile::identifier).toList(),
+            identifier(yaml.at("namespace")),
+            shared.at("bucket").isPresent() ? bucket(shared.at("bucket")) : blank.sharedBucket(),
+            shared.at("catalog").isPresent()
+                ? identifier(shared.at("catalog"))
+                : blank.sharedCatalog());
+    if (names.bucket().equals(names.sharedBucket())
+        || names.catalog().equals(names.sharedCatalog())
+        || names.aliases().contains(names.sharedCatalog())) {
+      throw shared.error("The shared bucket and catalog need names that are not the learner's.");
+    }
+    return names;
+  }
+
+  private static Fixtures fixtures(Path lab, Yaml yaml) {
+    Path inside = lab.resolve("fixtures");
+    Path folder =
+        Files.isDirectory(inside)
+            ? inside
+            : lab.resolve("../../fixtures").resolve(lab.getFileName()).normalize();
+    Fixtures fixtures = new Fixtures(folder, yaml.textMap());
+    yaml.entries()
+        .forEach(
+            (name, key) -> {
+              key.matching(
+                  "(?!.*(^|/)\\.\\.?(/|$))[^/:][^:]*(?<!/)",
+                  "a key inside the bucket, such as uploads/" + name);
+              try {
+                fixtures.file(name);
+              } catch (Problem missing) {
+                throw key.error(missing.failure().message());
+              }
+            });
+    return fixtures;
+  }
+
+  private static Map<String, Parameter> parameters(Yaml yaml) {
+    Map<String, Parameter> byKey = Maps.uniqueIndex(List.of(Parameter.values()), Parameter::key);
+    return ImmutableMap.copyOf(
+        Maps.transformValues(
+            yaml.entries(), meaning -> requireNonNull(byKey.get(meaning.oneOf(byKey.keySet())))));
+  }
+
+  private static Versions versions(Yaml yaml, Versions fallback) {
+    Yaml spark = yaml.allow("spark", "iceberg").at("spark");
+    Yaml iceberg = yaml.at("iceberg");
+    return fallback.unless(
+        spark.isPresent() ? spark.matching(Versions.SPARK, Versions.SPARK_DESCRIPTION) : null,
+        iceberg.isPresent()
+            ? iceberg.matching(Versions.ICEBERG, Versions.ICEBERG_DESCRIPTION)
+            : null);
+  }
+
+  private static String stepClass(Yaml yaml) {
+    try {
+      return Class.forName(yaml.text(), false, Thread.currentThread().getContextClassLoader())
+          .getName();
+    } catch (ClassNotFoundException e) {
+      throw yaml.error(
+          "The step class %s is not on the class path. Run the lab with mvn verify in the project that defines it."
+              .formatted(yaml.text()));
+    }
+  }
+
+  private static String identifier(Yaml yaml) {
+    return yaml.matching(IDENTIFIER, IDENTIFIER_DESCRIPTION);
+  }
+
+  private static String bucket(Yaml yaml) {
+    return yaml.matching(
+        "[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]",
+        "a bucket name of 3 to 63 lower-case letters, digits, dots and hyphens");
+  }
+}

@@ -1,0 +1,190 @@
+package io.lakelab.lab;
+
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Written;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A CSV file as people save it: with commas, semicolons or tabs, blank rows, or a title above the
+ * header. The header is the first row that names a column which the caller expects.
+ *
+ * @param above the rows before the header
+ */
+public record Sheet(
+    Path file, char separator, List<List<String>> above, List<String> header, List<Row> rows) {
+  private static final long LIMIT_BYTES = 20L << 20;
+  private static final int ROWS_SEARCHED = 20;
+  private static final CsvMapper CSV =
+      CsvMapper.builder().enable(CsvParser.Feature.WRAP_AS_ARRAY).build();
+
+  /** The cells of a row, as many as the header has, and the line on which it starts. */
+  public record Row(int line, List<String> cells) {}
+
+  private record Candidate(char separator, int position, long matches, int width) {}
+
+  /** Reads a file whose header holds at least one of these names. */
+  public static Sheet read(Path file, Collection<String> expected) {
+    String text = TextFile.read(file, LIMIT_BYTES);
+    Set<String> names = expected.stream().map(Sheet::key).collect(Collectors.toSet());
+    Candidate best =
+        Stream.of(',', ';', '\t')
+            .flatMap(separator -> candidates(text, separator, names))
+            .max(
+                Comparator.comparingLong(Candidate::matches)
+                    .thenComparingInt(Candidate::width)
+                    .thenComparingInt(candidate -> -candidate.position()))
+            .orElseThrow(
+                () ->
+                    Problem.badInput(
+                        "%s has no header: none of its first %d rows names a column out of %s."
+                            .formatted(
+                                TextFile.show(file), ROWS_SEARCHED, String.join(", ", expected))));
+    List<Row> all = new ArrayList<>();
+    try {
+      parse(text, best.separator(), Integer.MAX_VALUE, all);
+    } catch (IOException e) {
+      int line = all.isEmpty() ? 1 : Iterables.getLast(all).line() + 1;
+      throw Problem.badInput(
+          "%s:%d  This is not valid CSV: a quote here or below is not closed, or has text after it."
+              .formatted(TextFile.show(file), line));
+    }
+    List<String> header =
+        withoutBlankEnd(all.get(best.position()).cells()).stream().map(String::strip).toList();
+    List<Row> rows =
+        all.stream()
+            .skip(best.position() + 1L)
+            .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
+            .map(row -> fitted(file, row, header.size()))
+            .toList();
+    return new Sheet(
+        file,
+        best.separator(),
+        all.stream().limit(best.position()).map(Row::cells).toList(),
+        header,
+        rows);
+  }
+
+  /** The position of a column, whatever its letter case, spaces or underscores, or -1. */
+  public int indexOf(String name) {
+    List<Integer> found =
+        IntStream.range(0, header.size())
+            .filter(i -> key(header.get(i)).equals(key(name)))
+            .boxed()
+            .toList();
+    if (found.size() > 1) {
+      throw Problem.badInput(
+          "%s has two columns named \"%s\".".formatted(TextFile.show(file), name));
+    }
+    return found.isEmpty() ? -1 : found.get(0);
+  }
+
+  /** A row's cell without the spaces around it, or empty text if there is no such column. */
+  public String cell(Row row, String name) {
+    int position = indexOf(name);
+    return position < 0 ? "" : row.cells().get(position).strip();
+  }
+
+  /** The rows as an expectation. As in Spark's own reader, an empty cell is NULL. */
+  public Written written() {
+    return new Written(
+        header,
+        rows.stream()
+            .map(
+                row ->
+                    row.cells().stream()
+                        .map(cell -> cell.isBlank() ? "NULL" : cell.strip())
+                        .toList())
+            .toList());
+  }
+
+  public Problem error(Row row, String message) {
+    return Problem.badInput("%s:%d  %s".formatted(TextFile.show(file), row.line(), message));
+  }
+
+  /** Rows as CSV text. */
+  public static String format(List<List<String>> rows, char separator) {
+    try {
+      return CSV.writer(
+              CsvSchema.emptySchema().withColumnSeparator(separator).withLineSeparator("\r\n"))
+          .with(com.fasterxml.jackson.dataformat.csv.CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+          .writeValueAsString(rows);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Stream<Candidate> candidates(String text, char separator, Set<String> names) {
+    List<Row> rows = new ArrayList<>();
+    try {
+      parse(text, separator, ROWS_SEARCHED, rows);
+    } catch (IOException e) {
+      // The wrong separator can break the quoting. The rows before that still count.
+    }
+    return IntStream.range(0, rows.size())
+        .mapToObj(
+            i -> {
+              List<String> cells = withoutBlankEnd(rows.get(i).cells());
+              return new Candidate(
+                  separator,
+                  i,
+                  cells.stream().map(Sheet::key).filter(names::contains).distinct().count(),
+                  cells.size());
+            })
+        .filter(candidate -> candidate.matches() > 0);
+  }
+
+  private static void parse(String text, char separator, int limit, List<Row> into)
+      throws IOException {
+    try (MappingIterator<List<String>> rows =
+        CSV.readerForListOf(String.class)
+            .with(CsvSchema.emptySchema().withColumnSeparator(separator))
+            .readValues(text)) {
+      while (into.size() < limit && rows.hasNextValue()) {
+        into.add(new Row(rows.getCurrentLocation().getLineNr(), rows.nextValue()));
+      }
+    }
+  }
+
+  private static Row fitted(Path file, Row row, int width) {
+    List<String> cells = withoutBlankEnd(row.cells());
+    if (cells.size() > width) {
+      throw Problem.badInput(
+          "%s:%d  This row has %d cells, and the header %d. Put quotes around a cell that holds the separator."
+              .formatted(TextFile.show(file), row.line(), cells.size(), width));
+    }
+    return new Row(
+        row.line(), Stream.concat(cells.stream(), Stream.generate(() -> "")).limit(width).toList());
+  }
+
+  private static List<String> withoutBlankEnd(List<String> cells) {
+    int end = cells.size();
+    while (end > 0 && cells.get(end - 1).isBlank()) {
+      end--;
+    }
+    return cells.subList(0, end);
+  }
+
+  private static String key(String name) {
+    return CharMatcher.whitespace()
+        .or(CharMatcher.anyOf("_-"))
+        .removeFrom(name)
+        .toLowerCase(Locale.ROOT);
+  }
+}

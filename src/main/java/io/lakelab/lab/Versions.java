@@ -1,0 +1,48 @@
+package io.lakelab.lab;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakelab.result.Problem;
+import io.lakelab.runtime.Pinned;
+import org.jspecify.annotations.Nullable;
+
+/** A Spark release and the Iceberg runtime that it is given. */
+public record Versions(String spark, String iceberg) {
+  static final String SPARK = "(3\\.5|4\\.\\d+)\\.\\d+(-\\w+)?";
+  static final String SPARK_DESCRIPTION = "a full Spark 3.5 or 4 version, such as 3.5.4";
+  static final String ICEBERG = "\\d+\\.\\d+\\.\\d+(-\\w+)?";
+  static final String ICEBERG_DESCRIPTION = "a full Iceberg version, such as 1.11.0";
+
+  public Versions {
+    if (!spark.matches(SPARK)) {
+      throw Problem.badInput("\"%s\" is not %s.".formatted(spark, SPARK_DESCRIPTION));
+    }
+    if (!iceberg.matches(ICEBERG)) {
+      throw Problem.badInput("\"%s\" is not %s.".formatted(iceberg, ICEBERG_DESCRIPTION));
+    }
+  }
+
+  public static Versions pinned() {
+    return new Versions(Pinned.version("spark"), Pinned.version("iceberg"));
+  }
+
+  /** These versions, except where another is given. */
+  public Versions unless(@Nullable String otherSpark, @Nullable String otherIceberg) {
+    return new Versions(
+        requireNonNullElse(otherSpark, spark), requireNonNullElse(otherIceberg, iceberg));
+  }
+
+  public String scala() {
+    return spark.startsWith("3.") ? "2.12" : "2.13";
+  }
+
+  /** Such as {@code 3.5}. */
+  public String sparkLine() {
+    return spark.substring(0, spark.indexOf('.', 2));
+  }
+
+  @Override
+  public String toString() {
+    return "Spark %s, Iceberg %s".formatted(spark, iceberg);
+  }
+}

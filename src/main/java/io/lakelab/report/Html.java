@@ -1,0 +1,58 @@
+package io.lakelab.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.lakelab.result.Check;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Renders the templates, which escape all data for the place where it lands. */
+public final class Html {
+  private static final TemplateEngine TEMPLATES =
+      TemplateEngine.createPrecompiled(ContentType.Html);
+
+  private Html() {}
+
+  public static String page(String template, Map<String, Object> parameters) {
+    StringOutput page = new StringOutput();
+    TEMPLATES.render(template + ".jte", parameters, page);
+    return page.toString();
+  }
+
+  /** A style sheet or script of the kit's own, to be put inside the page. */
+  public static String asset(String name) {
+    try {
+      return Resources.toString(Resources.getResource(Html.class, name), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static String time(long millis) {
+    return millis < 1000 ? millis + " ms" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+  }
+
+  /** The CSS class of an enum constant. */
+  public static String style(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The checks under their groups, in order, each with its position in the whole list. */
+  public static Map<String, List<Integer>> groups(List<Check> checks) {
+    return IntStream.range(0, checks.size())
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                i -> checks.get(i).group(), LinkedHashMap::new, Collectors.toList()));
+  }
+}

@@ -1,0 +1,42 @@
+package io.lakelab.result;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a job checked: a scenario, or a probe.
+ *
+ * @param group what it belongs to, such as a lab and its feature
+ * @param reason why it was not run, or empty
+ */
+public record Check(
+    String group,
+    String name,
+    String location,
+    List<String> tags,
+    Status status,
+    long millis,
+    @Nullable Failure failure,
+    String reason,
+    List<Step> steps,
+    List<History> tables) {
+  public static Check failed(String group, String name, Failure failure) {
+    return new Check(
+        group, name, "", List.of(), Status.FAILED, 0, failure, "", List.of(), List.of());
+  }
+
+  public static Check notRun(String group, String name, String reason) {
+    return new Check(
+        group, name, "", List.of(), Status.NOT_RUN, 0, null, reason, List.of(), List.of());
+  }
+
+  /** Where the check failed: the step's place and text, or else the check's own. */
+  public String place() {
+    return steps.stream()
+        .filter(step -> step.status() == Status.FAILED)
+        .findFirst()
+        .map(step -> step.location() + "  " + step.text())
+        .orElse(location)
+        .strip();
+  }
+}

@@ -1,0 +1,156 @@
+package io.lakelab.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lakelab.result.Secrets;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The class archive (AppCDS) of one JDK and class path, which about halves a JVM's start. Every JVM
+ * lists the classes that it loads. When a run ends and the list has grown, the archive is written
+ * anew by a process that outlives the run, so nobody waits for it.
+ */
+public final class ClassArchive {
+  private static final double GROWTH_WORTH_A_DUMP = 1.05;
+  private static final Duration DUMP_LIMIT = Duration.ofMinutes(10);
+  private static final Pattern PER_RUN_ID = Pattern.compile(" id: \\d+$");
+
+  private final Workspace workspace;
+  private final Jdk jdk;
+  private final List<String> flags;
+  private final List<Path> jars;
+  private final Path folder;
+  private final Path lists;
+
+  /** An archive that is brought up to date when the workspace closes. */
+  public ClassArchive(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
+    this.workspace = workspace;
+    this.jdk = jdk;
+    this.flags = flags;
+    this.jars = jars;
+    String key =
+        Cache.key(
+            flags
+                + Jars.fingerprint(List.of(jdk.home().resolve("lib/modules")))
+                + Jars.fingerprint(jars));
+    this.folder = workspace.cache().root().resolve("archives").resolve(key);
+    this.lists = workspace.scratch("classes-" + key);
+    workspace.own(this::update);
+  }
+
+  /** The flags that make a JVM use the archive and list what it loads. */
+  public List<String> flags() {
+    String listing = "-XX:DumpLoadedClassList=" + lists.resolve(Secrets.randomHex(4));
+    return Files.exists(archive())
+        ? List.of(listing, "-XX:SharedArchiveFile=" + archive(), "-XX:+VerifySharedSpaces")
+        : List.of(listing);
+  }
+
+  /** Throws the archive away, because a JVM has found it damaged. */
+  public void discard() {
+    workspace.cache().locked("archives", () -> Files.deleteIfExists(archive()));
+  }
+
+  private Path archive() {
+    return folder.resolve("classes.jsa");
+  }
+
+  private void update() {
+    if (workspace.isInterrupted()) {
+      return;
+    }
+    workspace
+        .cache()
+        .locked(
+            "archives",
+            () -> {
+              Path known = Files.createDirectories(folder).resolve("classes.txt");
+              Set<String> classes = new LinkedHashSet<>(read(known));
+              int before = classes.size();
+              try (DirectoryStream<Path> loaded = Files.newDirectoryStream(lists)) {
+                for (Path list : loaded) {
+                  classes.addAll(read(list));
+                }
+              }
+              boolean wanted =
+                  !classes.isEmpty()
+                      && (!Files.exists(archive())
+                          || classes.size() > before * GROWTH_WORTH_A_DUMP);
+              if (wanted && !isBeingWritten()) {
+                Cache.replace(known, (String.join("\n", classes) + "\n").getBytes(UTF_8));
+                dump(known);
+              }
+              return wanted;
+            });
+  }
+
+  /** The whole lines of a class list, less those that make sense in one run only. */
+  private static List<String> read(Path list) throws IOException {
+    String text = Files.exists(list) ? new String(Files.readAllBytes(list), UTF_8) : "";
+    return text.substring(0, text.lastIndexOf('\n') + 1)
+        .lines()
+        .filter(
+            line ->
+                !line.startsWith("#")
+                    && !line.startsWith("@cp")
+                    && !line.contains(" source: ")
+                    && !line.contains("io/lakelab/"))
+        .map(line -> line.startsWith("@") ? line : PER_RUN_ID.matcher(line).replaceFirst(""))
+        .toList();
+  }
+
+  private boolean isBeingWritten() {
+    Instant started = Instant.ofEpochMilli(folder.resolve("dump.args").toFile().lastModified());
+    return started.plus(DUMP_LIMIT).isAfter(Instant.now());
+  }
+
+  private void dump(Path classes) throws IOException {
+    Path draft = folder.resolve("draft.jsa");
+    Files.deleteIfExists(draft);
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(
+        List.of(
+            "-Xshare:dump",
+            "-Xlog:disable",
+            "-XX:SharedClassListFile=" + classes,
+            "-XX:SharedArchiveFile=" + draft,
+            "-cp",
+            Jars.classPath(jars)));
+    Path argumentFile = Jvm.argumentFile(folder.resolve("dump.args"), arguments);
+    List<String> command = new ArrayList<>();
+    Conda.onPath("nice").ifPresent(nice -> command.add(nice.toString()));
+    command.addAll(
+        List.of(
+            jdk.java().toString(),
+            "-Xmx32m",
+            "-cp",
+            Files.copy(
+                    WorkerJar.in(workspace),
+                    folder.resolve("writer.jar"),
+                    StandardCopyOption.REPLACE_EXISTING)
+                .toString(),
+            "io.lakelab.worker.ArchiveWriter",
+            jdk.java().toString(),
+            argumentFile.toString(),
+            draft.toString(),
+            archive().toString()));
+    new ProcessBuilder(command)
+        .directory(folder.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("dump.log").toFile())
+        .start()
+        .getOutputStream()
+        .close();
+  }
+}

@@ -1,0 +1,89 @@
+package io.lakelab.runtime;
+
+import com.google.common.base.Strings;
+import io.lakelab.result.Secrets;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** How to start an engine's JVM: its JDK, flags, class path and class archive. */
+public final class Jvm {
+  /** On a short run the optimising compiler and a concurrent collector cost more than they give. */
+  public static final List<String> QUICK_START =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmx1g");
+
+  /** Variables that would lead a child to the user's own accounts or installations. */
+  private static final Pattern FOREIGN =
+      Pattern.compile("(AWS|SPARK|HADOOP|PYSPARK)_.*|_?(JDK_)?JAVA_(TOOL_)?OPTIONS");
+
+  private final Workspace workspace;
+  private final Jdk jdk;
+  private final List<String> flags;
+  private final List<Path> jars;
+  private final ClassArchive archive;
+
+  public Jvm(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
+    this.workspace = workspace;
+    this.jdk = jdk;
+    this.flags = flags;
+    this.jars = jars;
+    this.archive = new ClassArchive(workspace, jdk, flags, jars);
+  }
+
+  /** The command that runs a worker's main class in a new scratch folder. */
+  public ProcessBuilder command(String mainClass, List<String> moreFlags) {
+    Path folder = workspace.scratch("jvm-" + Secrets.randomHex(4));
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(moreFlags);
+    arguments.addAll(archive.flags());
+    // The worker comes last, so that the archive outlives a new build of the kit.
+    arguments.addAll(
+        List.of(
+            "-XX:-UsePerfData",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Dfile.encoding=UTF-8",
+            "-Duser.timezone=UTC",
+            "-Djava.io.tmpdir=" + folder,
+            "-cp",
+            Jars.classPath(jars) + File.pathSeparator + WorkerJar.in(workspace),
+            mainClass));
+    ProcessBuilder command =
+        new ProcessBuilder(
+                jdk.java().toString(), "@" + argumentFile(folder.resolve("java.args"), arguments))
+            .directory(folder.toFile());
+    command.environment().keySet().removeIf(FOREIGN.asMatchPredicate());
+    command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    command.environment().put("AWS_CONFIG_FILE", folder.resolve("none").toString());
+    command.environment().put("AWS_SHARED_CREDENTIALS_FILE", folder.resolve("none").toString());
+    return command;
+  }
+
+  /** Takes what a started worker said of its JVM, and returns the rest of what it said. */
+  public Map<String, String> started(Map<String, String> facts) {
+    Map<String, String> rest = new LinkedHashMap<>(facts);
+    if (!Strings.nullToEmpty(rest.remove("java.vm.info")).contains("sharing")) {
+      archive.discard();
+    }
+    return rest;
+  }
+
+  /** Writes arguments to a file, since a class path can be longer than a command line may be. */
+  static Path argumentFile(Path file, List<String> arguments) {
+    try {
+      return Files.write(
+          file,
+          arguments.stream()
+              .map(argument -> '"' + argument.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
+              .toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

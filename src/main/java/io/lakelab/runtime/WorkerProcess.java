@@ -1,0 +1,154 @@
+package io.lakelab.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.protocol.Reply;
+import io.lakelab.protocol.Request;
+import io.lakelab.protocol.Wire;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker in a child process, and the connection to it. A request that overruns kills it. */
+public final class WorkerProcess implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
+
+  /** Generous, because spark-submit may download packages before the worker's first line. */
+  private static final Duration START_LIMIT = Duration.ofMinutes(5);
+
+  private static final int POLL_MILLIS = 100;
+
+  private final String name;
+  private final Child child;
+  private final ServerSocket listener;
+  private final String token = Secrets.make();
+  private @Nullable Socket socket;
+  private @Nullable Wire wire;
+
+  /** The worker threw, or died. The causes are what it said, outermost first. */
+  public static final class Trouble extends RuntimeException {
+    private final List<String> causes;
+
+    private Trouble(List<String> causes) {
+      super(causes.get(0));
+      this.causes = causes;
+    }
+
+    public List<String> causes() {
+      return causes;
+    }
+  }
+
+  public WorkerProcess(String name, ProcessBuilder command, Path log) {
+    this.name = name;
+    try {
+      listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+    } catch (IOException e) {
+      throw Problem.unreachable("Cannot listen on 127.0.0.1: " + e.getMessage());
+    }
+    command.environment().put(Wire.PORT_VARIABLE, String.valueOf(listener.getLocalPort()));
+    command.environment().put(Wire.TOKEN_VARIABLE, token);
+    child = new Child(command, log);
+  }
+
+  /** Starts the engine, and returns what it says of itself. */
+  public Map<String, String> start(Map<String, String> settings) {
+    return call(new Request.Start(new LinkedHashMap<>(settings)), START_LIMIT, reply -> {});
+  }
+
+  /** Sends a request, hands over any rows, and returns the facts of the reply. */
+  @CanIgnoreReturnValue
+  public synchronized Map<String, String> call(
+      Request request, Duration limit, Consumer<Reply> rows) {
+    Deadline deadline = new Deadline(limit, child::close);
+    Reply reply;
+    try (deadline) {
+      Wire connection = connection();
+      connection.send(request);
+      for (reply = connection.receive(Reply.class);
+          reply instanceof Reply.Header || reply instanceof Reply.Batch;
+          reply = connection.receive(Reply.class)) {
+        rows.accept(reply);
+      }
+    } catch (IOException e) {
+      close();
+      if (deadline.hasPassed()) {
+        throw Deadline.timeOut(name, limit);
+      }
+      throw new Trouble(
+          Stream.concat(
+                  Stream.of("The %s process ended unexpectedly".formatted(name)),
+                  child.lastLines().stream())
+              .toList());
+    } catch (RuntimeException e) {
+      // The rest of this reply would be mistaken for the next one.
+      close();
+      throw e;
+    }
+    if (reply instanceof Reply.Failed failed) {
+      throw new Trouble(failed.causes());
+    }
+    return ((Reply.Done) reply).facts();
+  }
+
+  public boolean isAlive() {
+    return child.isAlive();
+  }
+
+  @Override
+  public void close() {
+    child.close();
+    try (listener) {
+      if (socket != null) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      LOG.debug("Could not close the connection to {}", name, e);
+    }
+  }
+
+  private Wire connection() throws IOException {
+    while (wire == null) {
+      if (!child.isAlive()) {
+        throw new EOFException();
+      }
+      listener.setSoTimeout(POLL_MILLIS);
+      try {
+        admit(listener.accept());
+      } catch (SocketTimeoutException e) {
+        LOG.trace("{} has not connected yet", name, e);
+      }
+    }
+    return wire;
+  }
+
+  private void admit(Socket caller) throws IOException {
+    caller.setSoTimeout(50 * POLL_MILLIS);
+    byte[] expected = token.getBytes(UTF_8);
+    if (MessageDigest.isEqual(expected, caller.getInputStream().readNBytes(expected.length))) {
+      caller.setSoTimeout(0);
+      listener.close();
+      socket = caller;
+      wire = new Wire(caller);
+    } else {
+      caller.close();
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package io.lakelab.scenario;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import io.cucumber.cucumberexpressions.Argument;
+import io.cucumber.datatable.DataTable;
+import io.cucumber.messages.types.PickleDocString;
+import io.cucumber.messages.types.PickleStep;
+import io.cucumber.messages.types.PickleStepArgument;
+import io.cucumber.messages.types.PickleTableCell;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Sql;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Problem;
+import io.lakelab.steps.Usage;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds what is wrong with a step before any engine starts, and what the step needs. */
+final class StepCheck {
+  private static final Pattern FILES_OR_PLANS =
+      Pattern.compile("(?i)\\bEXPLAIN\\b|[.$](\\w*files|manifests|partitions|entries)\\b");
+
+  private final Lab lab;
+  private final Vocabulary vocabulary;
+  private final RealNames realNames;
+
+  /** What a valid step needs, and whether it checks anything or can write. */
+  record Traits(Set<Need> needs, boolean checks, boolean writes) {}
+
+  StepCheck(Lab lab) {
+    this.lab = lab;
+    this.vocabulary = Vocabulary.of(lab);
+    this.realNames = new RealNames(lab.names());
+  }
+
+  Traits check(PickleStep step) {
+    Vocabulary.Match match = match(step.getText());
+    Usage usage = match.definition().usage();
+    Set<Need> needs = EnumSet.noneOf(Need.class);
+    needs.addAll(usage == null ? List.of(Need.SPARK) : List.of(usage.needs()));
+    List<String> texts = new ArrayList<>();
+    for (Argument<?> argument : match.arguments()) {
+      String written = requireNonNullElse(argument.getGroup().getValue(), "");
+      switch (argument.getParameterType().getName()) {
+        case "engine" -> needs.add(Need.valueOf(written.toUpperCase(Locale.ROOT)));
+        case "file" -> lab.fixtures().file(written.replace("\"", ""));
+        case "table" -> checkTableName(written.replace("\"", ""));
+        case "string" -> texts.add(String.valueOf(argument.getValue()));
+        default -> {}
+      }
+    }
+    checkAttachment(step, match);
+    Optional<String> block =
+        step.getArgument()
+            .flatMap(PickleStepArgument::getDocString)
+            .map(PickleDocString::getContent);
+    block.ifPresent(texts::add);
+    texts.forEach(realNames::check);
+    step.getArgument()
+        .flatMap(PickleStepArgument::getDataTable)
+        .ifPresent(
+            table ->
+                table.getRows().stream()
+                    .flatMap(row -> row.getCells().stream())
+                    .map(PickleTableCell::getValue)
+                    .filter(cell -> cell.contains("${") || cell.contains("://"))
+                    .forEach(realNames::check));
+    if (texts.stream().anyMatch(FILES_OR_PLANS.asPredicate())) {
+      needs.add(Need.STOCK_SETTINGS);
+    }
+    boolean query =
+        match.definition().pattern().startsWith("I run ")
+            && texts.stream().allMatch(Sql::onlyReads);
+    return new Traits(
+        needs,
+        match.definition().keyword().equals("Then"),
+        usage != null && usage.writes() && !query);
+  }
+
+  private Vocabulary.Match match(String text) {
+    List<Vocabulary.Match> matches = vocabulary.matches(text);
+    if (matches.isEmpty()) {
+      Vocabulary.Definition nearest = vocabulary.nearest(text);
+      String example =
+          nearest.usage() == null
+              ? ""
+              : "\n  For example: " + nearest.usage().example().lines().findFirst().orElseThrow();
+      String quotes =
+          CharMatcher.anyOf("\u201c\u201d\u00a0").matchesAnyOf(text)
+              ? "\n  The step has curly quotes or a no-break space. Type plain ones."
+              : "";
+      throw Problem.badInput(
+          "There is no such step. The nearest is: " + nearest.pattern() + example + quotes);
+    }
+    if (matches.size() > 1) {
+      throw Problem.badInput(
+          "The step has several definitions: "
+              + matches.stream()
+                  .map(match -> match.definition().method().toString())
+                  .collect(joining(", ")));
+    }
+    return matches.get(0);
+  }
+
+  private static void checkAttachment(PickleStep step, Vocabulary.Match match) {
+    List<Class<?>> parameters = List.of(match.definition().method().getParameterTypes());
+    Optional<PickleStepArgument> given = step.getArgument();
+    if (parameters.size() == match.arguments().size()) {
+      if (given.isPresent()) {
+        throw Problem.badInput("The step takes no table or block of text.");
+      }
+    } else if (Iterables.getLast(parameters).equals(String.class)) {
+      given
+          .flatMap(PickleStepArgument::getDocString)
+          .orElseThrow(
+              () ->
+                  Problem.badInput(
+                      "The step needs a block of text below it, between lines of \"\"\"."));
+    } else if (given.isEmpty()
+        || (Iterables.getLast(parameters).equals(DataTable.class)
+            && given.get().getDataTable().isEmpty())) {
+      throw Problem.badInput("The step needs a table below it.");
+    } else if (match.definition().pattern().endsWith("includes:")
+        && given.get().getDataTable().orElseThrow().getRows().size() < 2) {
+      throw Problem.badInput(
+          "The table needs a header and at least one row, or the step could not fail.");
+    }
+  }
+
+  private static void checkTableName(String name) {
+    if (!name.matches("[A-Za-z_]\\w*")) {
+      throw Problem.badInput(
+          "\"%s\" is no short table name. Leave out the catalog and namespace, and use letters, digits and underscores."
+              .formatted(name));
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package io.lakelab.scenario;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
+import io.cucumber.cucumberexpressions.Argument;
+import io.cucumber.cucumberexpressions.Expression;
+import io.cucumber.cucumberexpressions.ExpressionFactory;
+import io.cucumber.cucumberexpressions.ParameterType;
+import io.cucumber.cucumberexpressions.ParameterTypeRegistry;
+import io.cucumber.cucumberexpressions.Transformer;
+import io.cucumber.java.en.Given;
+import io.cucumber.java.en.Then;
+import io.cucumber.java.en.When;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.Nearest;
+import io.lakelab.steps.ChangeSteps;
+import io.lakelab.steps.DataFrameSteps;
+import io.lakelab.steps.ErrorSteps;
+import io.lakelab.steps.HistorySteps;
+import io.lakelab.steps.ResultSteps;
+import io.lakelab.steps.SessionSteps;
+import io.lakelab.steps.SqlSteps;
+import io.lakelab.steps.StorageSteps;
+import io.lakelab.steps.TableSteps;
+import io.lakelab.steps.Usage;
+import io.lakelab.steps.Words;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that a lab may use, read from the step classes themselves. */
+public final class Vocabulary {
+  /** The kit's step classes, each under its heading in the manual. */
+  public static final Map<String, Class<?>> TOPICS =
+      ImmutableMap.<String, Class<?>>builder()
+          .put("Files in storage", StorageSteps.class)
+          .put("Reading files and making tables", DataFrameSteps.class)
+          .put("Statements", SqlSteps.class)
+          .put("Results", ResultSteps.class)
+          .put("Expected errors", ErrorSteps.class)
+          .put("Tables", TableSteps.class)
+          .put("Changes", ChangeSteps.class)
+          .put("History", HistorySteps.class)
+          .put("Sessions and people", SessionSteps.class)
+          .buildOrThrow();
+
+  private final List<Class<?>> classes;
+  private final List<Definition> definitions;
+
+  /** One step definition. A course's own may have no usage note. */
+  public record Definition(
+      String keyword, Expression expression, Method method, @Nullable Usage usage) {
+    public String pattern() {
+      return expression.getSource();
+    }
+  }
+
+  /** A step's definition, with its arguments as they were written. */
+  record Match(Definition definition, List<Argument<?>> arguments) {}
+
+  private Vocabulary(List<Class<?>> classes) {
+    this.classes = classes;
+    ParameterTypeRegistry types = new ParameterTypeRegistry(Locale.ROOT);
+    for (Method method : methods(classes)) {
+      io.cucumber.java.ParameterType type =
+          method.getAnnotation(io.cucumber.java.ParameterType.class);
+      if (type != null) {
+        types.defineParameterType(
+            new ParameterType<>(
+                type.name().isEmpty() ? method.getName() : type.name(),
+                type.value(),
+                String.class,
+                (Transformer<String>) text -> text));
+      }
+    }
+    ExpressionFactory expressions = new ExpressionFactory(types);
+    this.definitions =
+        methods(classes).stream()
+            .flatMap(
+                method ->
+                    Stream.of(method.getAnnotations())
+                        .flatMap(
+                            annotation ->
+                                pattern(annotation).stream()
+                                    .map(
+                                        pattern ->
+                                            new Definition(
+                                                annotation.annotationType().getSimpleName(),
+                                                expressions.createExpression(pattern),
+                                                method,
+                                                method.getAnnotation(Usage.class)))))
+            .toList();
+  }
+
+  /** The kit's steps and the lab's own. */
+  public static Vocabulary of(Lab lab) {
+    Stream<Class<?>> own = lab.stepClasses().stream().map(Vocabulary::load);
+    return new Vocabulary(
+        Streams.<Class<?>>concat(Stream.of(Words.class), TOPICS.values().stream(), own).toList());
+  }
+
+  public List<Definition> definitions() {
+    return definitions;
+  }
+
+  List<Class<?>> classes() {
+    return classes;
+  }
+
+  List<Match> matches(String step) {
+    return definitions.stream()
+        .flatMap(
+            definition ->
+                definition
+                    .expression()
+                    .match(step)
+                    .map(arguments -> new Match(definition, arguments))
+                    .stream())
+        .toList();
+  }
+
+  /** The definition whose wording is most like the step's, whatever their arguments. */
+  Definition nearest(String step) {
+    Map<String, Definition> byWording = new LinkedHashMap<>();
+    definitions.forEach(
+        definition ->
+            byWording.put(
+                definition
+                    .pattern()
+                    .replaceAll("\\{(engine|role|bucket)}", "Spark")
+                    .replaceAll("\\{\\w*}", "_")
+                    .replaceAll("[()]|\\w+/", ""),
+                definition));
+    return requireNonNull(
+        byWording.get(
+            Nearest.to(
+                    step.replaceAll("\"[^\"]*\"|\\d+(\\.\\d+)?", "_").replace("Trino", "Spark"),
+                    byWording.keySet())
+                .orElseThrow()));
+  }
+
+  /** Reflection gives methods in no fixed order. */
+  private static List<Method> methods(List<Class<?>> classes) {
+    return classes.stream()
+        .flatMap(type -> Stream.of(type.getMethods()).sorted(Comparator.comparing(Method::getName)))
+        .toList();
+  }
+
+  private static Optional<String> pattern(Annotation annotation) {
+    if (annotation instanceof Given given) {
+      return Optional.of(given.value());
+    } else if (annotation instanceof When when) {
+      return Optional.of(when.value());
+    }
+    return annotation instanceof Then then ? Optional.of(then.value()) : Optional.empty();
+  }
+
+  private static Class<?> load(String name) {
+    try {
+      return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("lab.yaml was validated with this class present", e);
+    }
+  }
+}

@@ -1,0 +1,226 @@
+package io.lakelab.steps;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cucumber.datatable.DataTable;
+import io.cucumber.java.en.Then;
+import io.lakelab.engine.Change;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Column;
+import io.lakelab.table.Comparison;
+import io.lakelab.table.Difference;
+import io.lakelab.table.Rows;
+import io.lakelab.table.Values;
+import io.lakelab.table.Written;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** What changed between two snapshots. */
+public final class ChangeSteps {
+  private final World world;
+
+  public ChangeSteps(World world) {
+    this.world = world;
+  }
+
+  @Then("{long} row(s) has/have changed")
+  @Usage(
+      value = "This many rows now hold other values, and the table has as many rows as before.",
+      example = "1 row has changed")
+  public void changed(long count) {
+    expectCounts(count, count, "change");
+  }
+
+  @Then("{long} row(s) has/have been added")
+  @Usage(
+      value = "This many rows are new, and every earlier row is as it was.",
+      example = "1 row has been added")
+  public void added(long count) {
+    expectCounts(0, count, "be added");
+  }
+
+  @Then("{long} row(s) has/have been deleted")
+  @Usage(
+      value = "This many rows are gone, and every other row is as it was.",
+      example = "1 row has been deleted")
+  public void deleted(long count) {
+    expectCounts(count, 0, "be deleted");
+  }
+
+  @Then("the added rows are:")
+  @Usage(
+      value = "The rows that are new, or that an update left.",
+      example = "the added rows are:\n| id | item |\n| 4  | tea  |")
+  public void addedRowsAre(DataTable rows) {
+    Expect.rows(
+        Expect.written(rows, world.lake(), Engine.SPARK),
+        world.change().added(),
+        "Added to " + world.change());
+  }
+
+  @Then("the deleted rows are:")
+  @Usage(
+      value = "The rows that are gone, or that an update replaced.",
+      example = "the deleted rows are:\n| id | item |\n| 4  | tea  |")
+  public void deletedRowsAre(DataTable rows) {
+    Expect.rows(
+        Expect.written(rows, world.lake(), Engine.SPARK),
+        world.change().removed(),
+        "Deleted from " + world.change());
+  }
+
+  @Then("{string} {value} has become {value}")
+  @Usage(
+      value =
+          "Every changed row that held the first value now holds the second, and there is such a"
+              + " row.",
+      example = "\"price\" 2.5 has become 5.0")
+  public void hasBecome(String name, String from, String to) {
+    Change change = world.change();
+    int position = position(change.added(), name);
+    Column column = change.added().columns().get(position);
+    Object before = Written.value(from, column);
+    Object after = Written.value(to, column);
+    Rows expected =
+        change
+            .removed()
+            .filter(row -> Values.meets(before, row.get(position)))
+            .map(
+                change.added().columns(),
+                row -> {
+                  row.set(position, after);
+                  return row;
+                });
+    if (expected.isEmpty()) {
+      throw Problem.unmet(
+          "%s: no row in which %s was %s has changed".formatted(change, column.name(), from),
+          change.difference());
+    }
+    Difference difference = Comparison.TOLERANT.compare(expected, change.added());
+    if (!difference.missing().isEmpty()) {
+      throw Problem.unmet(
+          "%s: %d of the %d changed rows in which %s was %s are not as expected"
+              .formatted(change, difference.missing().size(), expected.size(), column.name(), from),
+          difference.withoutExtra());
+    }
+  }
+
+  @Then("only {string} has changed")
+  @Usage(
+      value = "Some rows have changed, and in no other column than this.",
+      example = "only \"price\" has changed")
+  public void onlyColumnChanged(String name) {
+    Change change = somethingChanged();
+    int position = position(change.added(), name);
+    List<Integer> others =
+        IntStream.range(0, change.added().columns().size())
+            .filter(i -> i != position)
+            .boxed()
+            .toList();
+    Expect.none(
+        Comparison.EXACT.compare(change.removed().select(others), change.added().select(others)),
+        "The other columns of the changed rows of " + change);
+  }
+
+  @Then("only rows where {string} have changed")
+  @Usage(
+      value = "Some rows have changed, and those that do not meet the condition are as they were.",
+      example = "only rows where \"id = 1\" have changed")
+  public void onlyRowsChanged(String condition) {
+    Change change = somethingChanged();
+    UnaryOperator<String> others =
+        query -> "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(query, condition);
+    Difference difference =
+        Comparison.EXACT.compare(
+            inspect(others.apply(change.queryBefore())),
+            inspect(others.apply(change.queryAfter())));
+    Expect.none(difference, "The rows of %s that do not meet %s".formatted(change, condition));
+  }
+
+  @Then("{string} has become {string} where {string}")
+  @Usage(
+      value =
+          "Each row that met the condition now has the column set to the expression, computed from"
+              + " its earlier values.",
+      example = "\"price\" has become \"price * 2\" where \"id = 1\"")
+  public void hasBecomeExpression(String name, String expression, String condition) {
+    Change change = world.change();
+    Rows after = change.difference().actual();
+    int position = position(after, name);
+    String columns =
+        IntStream.range(0, after.columns().size())
+            .mapToObj(
+                i ->
+                    (i == position ? "(" + expression + ") AS " : "")
+                        + Engine.SPARK.quoted(after.names().get(i)))
+            .collect(joining(", "));
+    Rows expected =
+        inspect("SELECT %s FROM (%s) WHERE %s".formatted(columns, change.queryBefore(), condition));
+    if (expected.isEmpty()) {
+      throw Problem.unmet("%s: no row met %s".formatted(change, condition));
+    }
+    Difference difference = Comparison.TOLERANT.compare(expected, after);
+    if (!difference.missing().isEmpty()) {
+      throw Problem.unmet(
+          "%s: in %d of the %d rows where %s, %s is not %s"
+              .formatted(
+                  change,
+                  difference.missing().size(),
+                  expected.size(),
+                  condition,
+                  name,
+                  expression),
+          difference.withoutExtra());
+    }
+  }
+
+  @Then("the change was made by {engine}")
+  @Usage(
+      value = "The engine that the snapshot's summary names.",
+      example = "the change was made by Trino",
+      needs = {})
+  public void madeBy(Engine engine) {
+    String actual = Snapshots.engineOf(world.change().snapshot());
+    if (!actual.equalsIgnoreCase(engine.label())) {
+      throw Problem.unmet(
+          "%s: expected a change by %s, found one by %s"
+              .formatted(world.change(), engine.label(), actual));
+    }
+  }
+
+  private void expectCounts(long removed, long added, String verb) {
+    Change change = world.change();
+    long gone = change.removed().size();
+    long fresh = change.added().size();
+    if (gone != removed || fresh != added) {
+      String found =
+          gone == fresh ? gone + " changed" : "%d are gone and %d are new".formatted(gone, fresh);
+      throw Problem.unmet(
+          "%s: expected %d of its rows to %s, but %s (shown: before as expected, after as found)"
+              .formatted(change, Math.max(removed, added), verb, found),
+          change.difference());
+    }
+  }
+
+  private Change somethingChanged() {
+    Change change = world.change();
+    if (change.difference().isEmpty()) {
+      throw Problem.unmet("%s: no row has changed".formatted(change));
+    }
+    return change;
+  }
+
+  private Rows inspect(String sql) {
+    return world.lake().inspector().run(world.lake().expandSql(Engine.SPARK, sql)).rows();
+  }
+
+  private static int position(Rows rows, String name) {
+    if (rows.indexOf(name) < 0) {
+      throw Problem.unmet("There is no column \"%s\" among %s".formatted(name, rows.names()));
+    }
+    return rows.indexOf(name);
+  }
+}

@@ -1,0 +1,145 @@
+package io.lakelab.steps;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import io.cucumber.datatable.DataTable;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Column;
+import io.lakelab.table.Comparison;
+import io.lakelab.table.Difference;
+import io.lakelab.table.Rows;
+import io.lakelab.table.Written;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Where the steps' comparisons are made and their failures worded. */
+public final class Expect {
+  private Expect() {}
+
+  public static void count(long expected, long actual, String subject, String noun) {
+    if (expected != actual) {
+      throw Problem.unmet(
+          "%s: expected %d %s%s, found %d"
+              .formatted(subject, expected, noun, expected == 1 ? "" : "s", actual));
+    }
+  }
+
+  public static void none(Difference difference, String subject) {
+    if (!difference.isEmpty()) {
+      throw Problem.unmet(subject + ": " + difference.summary(), difference);
+    }
+  }
+
+  /** The written rows and no others, in any order. */
+  public static void rows(Written expected, Rows actual, String subject) {
+    none(difference(expected, actual), subject);
+  }
+
+  static Difference difference(Written expected, Rows actual) {
+    return Comparison.TOLERANT.compare(expected.typedLike(actual), Written.writable(actual));
+  }
+
+  static void rowsInOrder(Written expected, Rows actual, String subject) {
+    none(
+        Comparison.TOLERANT.compareInOrder(expected.typedLike(actual), Written.writable(actual)),
+        subject);
+  }
+
+  /** The written rows among others, judged on the written columns alone. */
+  static void included(Written expected, Rows actual, String subject) {
+    Difference difference = difference(expected, columnsOf(actual, expected.header(), subject));
+    if (!difference.missing().isEmpty()) {
+      throw Problem.unmet(
+          "%s lacks %d of the expected rows".formatted(subject, difference.missing().size()),
+          difference.withoutExtra());
+    }
+  }
+
+  /** These names and types, in this order. The table may leave its header out. */
+  static void columns(DataTable table, List<Column> actual, String subject) {
+    if (table.width() != 2) {
+      throw Problem.badInput(
+          "A table of columns has two cells in each row: the name and the type.");
+    }
+    List<List<String>> written = cells(table);
+    List<List<String>> pairs =
+        written.get(0).get(1).equalsIgnoreCase("type")
+            ? written.subList(1, written.size())
+            : written;
+    Difference difference =
+        Comparison.EXACT.compareInOrder(
+            schema(pairs.stream().map(pair -> new Column(pair.get(0), pair.get(1)))),
+            schema(actual.stream()));
+    if (!difference.isEmpty()) {
+      throw Problem.unmet(
+          "%s has other columns than expected: %s"
+              .formatted(
+                  subject,
+                  Ascii.truncate(
+                      actual.stream()
+                          .map(column -> column.name() + " " + column.type())
+                          .collect(joining(", ")),
+                      300,
+                      "...")),
+          difference);
+    }
+  }
+
+  static Rows columnsOf(Rows rows, List<String> names, String subject) {
+    return Comparison.align(rows, names)
+        .orElseThrow(
+            () ->
+                Problem.unmet(
+                    "%s: expected the columns %s among %s"
+                        .formatted(subject, names, rows.names())));
+  }
+
+  /** A table from a feature, with its placeholders filled in for an engine. */
+  static Written written(DataTable table, Lake lake, Engine engine) {
+    return Written.of(
+        cells(table).stream()
+            .map(row -> row.stream().map(cell -> lake.expand(engine, cell)).toList())
+            .toList());
+  }
+
+  /** A table of names and values, without a header. */
+  static Map<String, String> pairs(DataTable table, Lake lake) {
+    if (table.width() != 2) {
+      throw Problem.badInput(
+          "A table of options or properties has two cells in each row: the name and the value.");
+    }
+    Map<String, String> pairs = new LinkedHashMap<>();
+    cells(table).forEach(row -> pairs.put(row.get(0), lake.expand(Engine.SPARK, row.get(1))));
+    return pairs;
+  }
+
+  /** Cucumber turns an empty cell into null; here it is empty text. */
+  private static List<List<String>> cells(DataTable table) {
+    return table.cells().stream()
+        .map(row -> row.stream().map(Strings::nullToEmpty).toList())
+        .toList();
+  }
+
+  private static Rows schema(Stream<Column> columns) {
+    Rows rows = new Rows(List.of(new Column("column", "string"), new Column("type", "string")));
+    columns.forEach(
+        column ->
+            rows.add(
+                List.of(
+                    column.name().toLowerCase(Locale.ROOT),
+                    column
+                        .type()
+                        .toLowerCase(Locale.ROOT)
+                        .replace(" ", "")
+                        .replaceAll("\\binteger\\b(?!:)", "int")
+                        .replaceAll("\\blong\\b(?!:)", "bigint"))));
+    return rows;
+  }
+}

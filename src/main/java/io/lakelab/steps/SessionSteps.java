@@ -1,0 +1,50 @@
+package io.lakelab.steps;
+
+import io.cucumber.java.en.Given;
+import io.cucumber.java.en.When;
+import io.lakelab.engine.Absent;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Role;
+import java.util.Objects;
+
+/** Sessions and people. */
+public final class SessionSteps {
+  private final Lake lake;
+
+  public SessionSteps(World world) {
+    this.lake = world.lake();
+  }
+
+  @When("I restart Spark")
+  @Usage(
+      value = "Kills Spark's process and starts another.",
+      example = "I restart Spark",
+      writes = true)
+  public void restartSpark() {
+    lake.site().spark().restart();
+  }
+
+  @When("I act as {role}")
+  @Usage(
+      value =
+          "Signs in as `the learner`, `another learner` or `a manager`. Table names and"
+              + " placeholders still mean the learner's.",
+      example = "I act as another learner",
+      needs = {})
+  public void actAs(Role role) {
+    lake.actAs(role);
+  }
+
+  @Given("Spark caches tables")
+  @Usage(
+      value =
+          "Leaves the scenario not run where the environment file turns Spark's catalog cache off.",
+      example = "Spark caches tables",
+      needs = {})
+  public void sparkCaches() {
+    if (Objects.equals(
+        lake.site().account(Role.LEARNER).catalog().properties().get("cache-enabled"), "false")) {
+      throw new Absent("The environment file turns Spark's catalog cache off");
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package io.lakelab.steps;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import io.cucumber.java.en.Given;
+import io.cucumber.java.en.Then;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Location;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Rows;
+import java.io.IOException;
+import java.util.function.Function;
+import org.apache.iceberg.Snapshot;
+
+/** Files in storage. */
+public final class StorageSteps {
+  private final World world;
+  private final Lake lake;
+
+  public StorageSteps(World world) {
+    this.world = world;
+    this.lake = world.lake();
+  }
+
+  @Given("{file} is in {bucket}")
+  @Usage(
+      value =
+          "Uploads a fixture byte for byte, to the key that lab.yaml gives it or else under its own"
+              + " name.",
+      example = "\"orders.csv\" is in the bucket",
+      needs = {},
+      writes = true)
+  public void upload(String file, Function<Lake, Location> bucket) {
+    lake.storage().upload(world.lab().fixtures().file(file), location(file, bucket));
+  }
+
+  @Then("I can download {file} from {bucket}")
+  @Usage(
+      value = "The object can be read, and has the fixture's bytes.",
+      example = "I can download \"orders.csv\" from the shared bucket",
+      needs = {})
+  public void canDownload(String file, Function<Lake, Location> bucket) throws IOException {
+    Location object = location(file, bucket);
+    if (!lake.storage()
+        .sha256(object)
+        .equals(MoreFiles.asByteSource(world.lab().fixtures().file(file)).hash(Hashing.sha256()))) {
+      throw Problem.unmet("%s does not have the bytes of the fixture %s".formatted(object, file));
+    }
+  }
+
+  @Then("I am refused {file} from {bucket}")
+  @Usage(
+      value = "Storage denies access. A missing object or a wrong key does not count.",
+      example = "I am refused \"orders.csv\" from the bucket",
+      needs = {})
+  public void isRefused(String file, Function<Lake, Location> bucket) {
+    Location object = location(file, bucket);
+    ErrorSteps.expectRefusal(() -> lake.storage().sha256(object), "the download of " + object);
+  }
+
+  @Then("table {table} keeps its Parquet and metadata files in storage")
+  @Usage(
+      value =
+          "The metadata file, the manifest list and every live data file are objects in storage,"
+              + " and the data files are Parquet.",
+      example = "table \"orders\" keeps its Parquet and metadata files in storage",
+      needs = {Need.SPARK, Need.STOCK_SETTINGS})
+  public void keepsFiles(String name) {
+    Snapshots table = lake.snapshots(name);
+    Rows files = dataFiles(table);
+    Snapshot current = table.current();
+    if (current == null || files.isEmpty()) {
+      throw Problem.unmet("%s has no data files".formatted(name));
+    }
+    expectObject(table.metadata().metadataFileLocation(), "", "metadata file");
+    expectObject(current.manifestListLocation(), "Obj", "Avro file");
+    files.forEach(row -> expectObject(String.valueOf(row.get(0)), "PAR1", "Parquet file"));
+  }
+
+  @Then("table {table} has {long} data file(s)")
+  @Usage(
+      value = "Counts the live data files. The scenario runs with Spark's stock settings.",
+      example = "table \"orders\" has 1 data file",
+      needs = {Need.SPARK, Need.STOCK_SETTINGS})
+  public void hasDataFiles(String name, long count) {
+    Expect.count(count, dataFiles(lake.snapshots(name)).size(), name, "data file");
+  }
+
+  private Rows dataFiles(Snapshots table) {
+    return lake.inspector()
+        .run(
+            "SELECT file_path FROM %s.data_files"
+                .formatted(lake.table(Engine.SPARK, table.table())))
+        .rows();
+  }
+
+  private void expectObject(String url, String magic, String kind) {
+    String beginning =
+        Location.parse(url)
+            .flatMap(object -> lake.storage().beginning(object, 4))
+            .orElseThrow(
+                () -> Problem.unmet("The table's %s is not in storage: %s".formatted(kind, url)));
+    if (!beginning.startsWith(magic)) {
+      throw Problem.unmet("%s is no %s".formatted(url, kind));
+    }
+  }
+
+  private Location location(String file, Function<Lake, Location> bucket) {
+    return bucket.apply(lake).resolve(world.lab().fixtures().key(file));
+  }
+}

@@ -1,0 +1,178 @@
+package io.lakelab.steps;
+
+import com.google.common.base.Suppliers;
+import io.cucumber.datatable.DataTable;
+import io.cucumber.java.en.Then;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Fault;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.SqlSession;
+import io.lakelab.lab.Sheet;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Comparison;
+import io.lakelab.table.Difference;
+import io.lakelab.table.Rows;
+import io.lakelab.table.Written;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** What a table holds. */
+public final class TableSteps {
+  private final World world;
+  private final Lake lake;
+
+  public TableSteps(World world) {
+    this.world = world;
+    this.lake = world.lake();
+  }
+
+  @Then("table {table} has {long} row(s)")
+  @Usage(value = "Counts the rows in Spark.", example = "table \"orders\" has 3 rows")
+  public void hasRows(String table, long count) {
+    counts(Engine.SPARK, count, table);
+  }
+
+  @Then("table {table} has {long} row(s) where {string}")
+  @Usage(
+      value = "Counts the rows that meet a condition.",
+      example = "table \"orders\" has 1 row where \"item = 'tea'\"")
+  public void hasRowsWhere(String table, long count, String condition) {
+    Expect.count(
+        count,
+        world
+            .ask(
+                Engine.SPARK,
+                "SELECT count(*) FROM %s WHERE %s"
+                    .formatted(lake.table(Engine.SPARK, table), condition))
+            .count(),
+        table + " where " + condition,
+        "row");
+  }
+
+  @Then("{engine} counts {long} row(s) in {table}")
+  @Usage(
+      value = "Counts the rows in either engine.",
+      example = "Trino counts 3 rows in \"orders\"",
+      needs = {})
+  public void counts(Engine engine, long count, String table) {
+    Expect.count(
+        count,
+        lake.session(engine).run("SELECT count(*) FROM " + lake.table(engine, table)).count(),
+        table + " in " + engine.label(),
+        "row");
+  }
+
+  @Then("table {table} has the columns:")
+  @Usage(
+      value = "These names and types, in this order.",
+      example =
+          "table \"orders\" has the columns:\n| id    | int          |\n| price | decimal(6,2) |")
+  public void hasColumns(String table, DataTable columns) {
+    Expect.columns(
+        columns,
+        lake.spark()
+            .run("SELECT * FROM %s LIMIT 0".formatted(lake.table(Engine.SPARK, table)))
+            .rows()
+            .columns(),
+        table);
+  }
+
+  @Then("{engine} sees in {table}:")
+  @Usage(
+      value =
+          "The engine reads exactly these rows. Spark reads through its cache, as it does for a"
+              + " learner.",
+      example = "Spark sees in \"orders\":\n| id | item |\n| 1  | tea  |",
+      needs = {})
+  public void sees(Engine engine, String table, DataTable rows) {
+    Written expected = Expect.written(rows, lake, engine);
+    expectUnlessStale(
+        engine,
+        table,
+        actual -> Expect.difference(expected, actual),
+        table + " in " + engine.label());
+  }
+
+  @Then("table {table} holds the rows of {file}")
+  @Usage(
+      value =
+          "Compares with a CSV file of expected rows among the fixtures, in which an empty cell is"
+              + " NULL.",
+      example = "table \"orders\" holds the rows of \"expected/orders.csv\"")
+  public void holdsRowsOf(String table, String file) {
+    expectUnlessStale(
+        Engine.SPARK,
+        table,
+        actual ->
+            Expect.difference(
+                Sheet.read(world.lab().fixtures().file(file), actual.names()).written(), actual),
+        table + " against " + file);
+  }
+
+  @Then("Trino sees the same rows in {table} as Spark")
+  @Usage(
+      value = "Both engines read every row, and agree exactly.",
+      example = "Trino sees the same rows in \"orders\" as Spark",
+      needs = {Need.SPARK, Need.TRINO})
+  public void enginesAgree(String table) {
+    Supplier<Rows> trino =
+        Suppliers.memoize(() -> all(lake.session(Engine.TRINO), Engine.TRINO, table));
+    expectUnlessStale(
+        Engine.SPARK,
+        table,
+        spark -> Comparison.EXACT.compare(spark, trino.get()),
+        table + " in Spark (expected) and in Trino (found)");
+  }
+
+  @Then("table {table} has the property {string} set to {string}")
+  @Usage(
+      value = "Reads a table property from the catalog.",
+      example = "table \"orders\" has the property \"write.format.default\" set to \"parquet\"",
+      needs = {})
+  public void hasProperty(String table, String key, String value) {
+    String actual = lake.snapshots(table).metadata().properties().get(key);
+    if (!value.equals(actual)) {
+      throw Problem.unmet(
+          "%s: expected the property %s to be \"%s\", found %s"
+              .formatted(table, key, value, actual == null ? "none" : '"' + actual + '"'));
+    }
+  }
+
+  @Then("table {table} exists")
+  @Usage(
+      value = "The catalog has the table.",
+      example = "table \"orders\" exists",
+      needs = {})
+  public void exists(String table) {
+    lake.snapshots(table);
+  }
+
+  @Then("table {table} does not exist")
+  @Usage(
+      value = "The catalog has no such table.",
+      example = "table \"drafts\" does not exist",
+      needs = {})
+  public void doesNotExist(String table) {
+    if (lake.catalog().tables(lake.namespace()).stream().anyMatch(table::equalsIgnoreCase)) {
+      throw Problem.unmet("Expected no table \"%s\", but the catalog has one".formatted(table));
+    }
+  }
+
+  /** Fails on a difference, and names Spark's cache if a session without one finds none. */
+  private void expectUnlessStale(
+      Engine engine, String table, Function<Rows, Difference> compare, String subject) {
+    Difference difference = compare.apply(all(lake.session(engine), engine, table));
+    if (!difference.isEmpty()
+        && engine == Engine.SPARK
+        && compare.apply(all(lake.inspector(), engine, table)).isEmpty()) {
+      world.suspect(Optional.of(Fault.SPARK_CACHE.diagnosis()));
+    }
+    Expect.none(difference, subject);
+  }
+
+  private Rows all(SqlSession session, Engine engine, String table) {
+    return session.run("SELECT * FROM " + lake.table(engine, table)).rows();
+  }
+}

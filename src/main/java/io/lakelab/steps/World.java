@@ -1,0 +1,111 @@
+package io.lakelab.steps;
+
+import com.google.common.base.Suppliers;
+import io.lakelab.engine.Answer;
+import io.lakelab.engine.Change;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.engine.Sql;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Diagnosis;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** What the steps of one scenario share: the lake, the last result and the selected change. */
+public final class World {
+  private final Lab lab;
+  private final Lake lake;
+  private final Map<String, Long> heads = new HashMap<>();
+  private @Nullable Supplier<Answer> result;
+  private @Nullable Change change;
+  private String whyNoChange = "No step before this one has changed a table.";
+  private @Nullable Diagnosis suspicion;
+
+  public World(Lab lab, Lake lake) {
+    this.lab = lab;
+    this.lake = lake;
+  }
+
+  public Lab lab() {
+    return lab;
+  }
+
+  public Lake lake() {
+    return lake;
+  }
+
+  /**
+   * Runs a statement with placeholders. Its answer becomes the result, and any commit the change.
+   */
+  public void run(Engine engine, String sql) {
+    String statement = lake.expandSql(engine, sql);
+    Answer answer = lake.session(engine).run(statement);
+    result = () -> answer;
+    if (!Sql.onlyReads(statement)) {
+      selectCommit();
+    }
+  }
+
+  /** Asks a question with placeholders, and leaves the result and the change as they are. */
+  public Answer ask(Engine engine, String sql) {
+    return lake.session(engine).run(lake.expandSql(engine, sql));
+  }
+
+  public Answer result() {
+    if (result == null) {
+      throw Problem.unmet("No step before this one has given a result.");
+    }
+    return result.get();
+  }
+
+  public Change change() {
+    if (change == null) {
+      throw Problem.unmet(whyNoChange);
+    }
+    return change;
+  }
+
+  /** Adds what an earlier step noticed to a failure that has no better explanation. */
+  public Failure explain(Failure failure) {
+    return suspicion != null && failure.diagnosis() == null && failure.owner() == Owner.LAB
+        ? failure.explainedBy(suspicion)
+        : failure;
+  }
+
+  void suspect(Optional<Diagnosis> noticed) {
+    suspicion = noticed.orElse(null);
+  }
+
+  void resultIs(Supplier<Answer> lazy) {
+    result = Suppliers.memoize(lazy::get);
+  }
+
+  void select(Change selected) {
+    change = selected;
+  }
+
+  /** Selects what has been committed since the last look. */
+  void selectCommit() {
+    change = null;
+    whyNoChange = "The last statement changed no table: it made no snapshot.";
+    for (Snapshots table : lake.tables()) {
+      Snapshot head = table.current();
+      Long previous =
+          head == null ? heads.remove(table.table()) : heads.put(table.table(), head.snapshotId());
+      if (head != null && !Objects.equals(previous, head.snapshotId())) {
+        change =
+            new Change(
+                lake, table, previous == null ? null : table.metadata().snapshot(previous), head);
+      }
+    }
+  }
+}

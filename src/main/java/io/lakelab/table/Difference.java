@@ -1,0 +1,138 @@
+package io.lakelab.table;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of a comparison.
+ *
+ * @param missing the expected rows that were not found
+ * @param extra the rows that were found and not expected
+ */
+public record Difference(
+    Comparison comparison, Rows expected, Rows actual, Rows missing, Rows extra) {
+  private static final int MOST_ROWS_PAIRED = 500;
+  private static final int MOST_LINES = 50;
+
+  public boolean isEmpty() {
+    return hasSameColumns() && missing.isEmpty() && extra.isEmpty();
+  }
+
+  public boolean hasSameColumns() {
+    return expected.columns().size() == actual.columns().size()
+        && IntStream.range(0, expected.columns().size())
+            .allMatch(i -> expected.columns().get(i).isNamed(actual.columns().get(i).name()));
+  }
+
+  /** For a check that allows extra rows: only those that show what became of a missing one. */
+  public Difference withoutExtra() {
+    List<List<@Nullable Object>> wanted = missing.first(MOST_LINES);
+    Rows partners = new Rows(extra.columns());
+    wanted.stream()
+        .flatMap(
+            row ->
+                likest(row, Iterables.limit(extra, MOST_ROWS_PAIRED * MOST_LINES))
+                    .filter(other -> likeness(row, other) > 0)
+                    .stream())
+        .forEach(partners::add);
+    return new Difference(comparison, expected, actual, missing, partners);
+  }
+
+  /** The totals in a sentence. */
+  public String summary() {
+    if (!hasSameColumns()) {
+      return "expected the columns %s, found %s".formatted(expected.names(), actual.names());
+    }
+    if (missing.size() == extra.size()) {
+      return "%d of %s %s"
+          .formatted(
+              missing.size(), rows(expected.size()), missing.size() == 1 ? "differs" : "differ");
+    }
+    return "expected %s, found %d (%d missing, %d extra)"
+        .formatted(rows(expected.size()), actual.size(), missing.size(), extra.size());
+  }
+
+  /** Pairs the first rows of the remainder by likeness, to show which cells changed. */
+  public Mismatch mismatch() {
+    if (!hasSameColumns()) {
+      return new Mismatch(List.of(), List.of(), 0);
+    }
+    List<List<@Nullable Object>> unpaired = extra.first(MOST_ROWS_PAIRED);
+    List<Mismatch.Line> lines = new ArrayList<>();
+    long pairs = 0;
+    for (List<@Nullable Object> row : missing.first(MOST_LINES)) {
+      Optional<List<@Nullable Object>> partner = likest(row, unpaired);
+      if (partner.isPresent()) {
+        unpaired.remove(partner.get());
+        lines.add(changed(row, partner.get()));
+        pairs++;
+      } else {
+        lines.add(whole(Mismatch.Kind.MISSING, row));
+      }
+    }
+    unpaired.stream()
+        .limit(MOST_LINES - lines.size())
+        .forEach(row -> lines.add(whole(Mismatch.Kind.EXTRA, row)));
+    long total =
+        missing.size() <= MOST_LINES
+            ? missing.size() + extra.size() - pairs
+            : Math.max(missing.size(), extra.size());
+    return new Mismatch(expected.names(), List.copyOf(lines), total - lines.size());
+  }
+
+  /** The candidate with the most cells in common, if they are at least half. */
+  private Optional<List<@Nullable Object>> likest(
+      List<@Nullable Object> row, Iterable<List<@Nullable Object>> candidates) {
+    return Streams.stream(candidates)
+        .max(Comparator.comparingLong(other -> likeness(row, other)))
+        .filter(other -> row.size() == 1 || 2 * likeness(row, other) >= row.size());
+  }
+
+  private long likeness(List<@Nullable Object> left, List<@Nullable Object> right) {
+    return IntStream.range(0, left.size())
+        .filter(
+            i ->
+                comparison.agree(left.get(i), right.get(i))
+                    || Values.print(left.get(i)).equals(Values.print(right.get(i))))
+        .count();
+  }
+
+  private Mismatch.Line changed(List<@Nullable Object> left, List<@Nullable Object> right) {
+    return new Mismatch.Line(
+        Mismatch.Kind.CHANGED,
+        IntStream.range(0, left.size()).mapToObj(i -> cell(i, left.get(i), right.get(i))).toList());
+  }
+
+  private Mismatch.Cell cell(int column, @Nullable Object wanted, @Nullable Object found) {
+    String wantedText = Values.print(wanted);
+    String foundText = Values.print(found);
+    if (comparison.agree(wanted, found)) {
+      return new Mismatch.Cell(foundText, null);
+    }
+    if (wantedText.equals(foundText)) {
+      return new Mismatch.Cell(
+          foundText + " (" + typeOf(found, actual, column) + ")",
+          wantedText + " (" + typeOf(wanted, expected, column) + ")");
+    }
+    return new Mismatch.Cell(foundText, wantedText);
+  }
+
+  private static String typeOf(@Nullable Object value, Rows rows, int column) {
+    return value instanceof String ? "string" : rows.columns().get(column).type();
+  }
+
+  private static Mismatch.Line whole(Mismatch.Kind kind, List<@Nullable Object> row) {
+    return new Mismatch.Line(
+        kind, row.stream().map(value -> new Mismatch.Cell(Values.print(value), null)).toList());
+  }
+
+  private static String rows(long count) {
+    return count == 1 ? "1 row" : count + " rows";
+  }
+}

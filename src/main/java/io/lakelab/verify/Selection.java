@@ -1,0 +1,59 @@
+package io.lakelab.verify;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cucumber.tagexpressions.Expression;
+import io.cucumber.tagexpressions.TagExpressionException;
+import io.cucumber.tagexpressions.TagExpressionParser;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.Nearest;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Problem;
+import io.lakelab.scenario.Features;
+import io.lakelab.scenario.Scenario;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The scenarios that a run is about, by lab, all validated. */
+public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
+  /**
+   * The labs' scenarios that match a tag expression, which may be empty. Rubrics are for grading.
+   */
+  public static Selection of(List<Lab> labs, String tags) {
+    Expression filter = parse(tags);
+    Map<Lab, List<Scenario>> chosen = new LinkedHashMap<>();
+    Set<String> known = new TreeSet<>();
+    for (Lab lab : labs) {
+      List<Scenario> all =
+          Features.read(lab).stream().filter(scenario -> !scenario.isRubric()).toList();
+      if (all.isEmpty()) {
+        throw Problem.badInput("%s has no scenario to run.".formatted(TextFile.show(lab.folder())));
+      }
+      all.forEach(scenario -> known.addAll(scenario.tags()));
+      chosen.put(lab, all.stream().filter(scenario -> filter.evaluate(scenario.tags())).toList());
+    }
+    chosen.values().removeIf(List::isEmpty);
+    if (chosen.isEmpty()) {
+      throw Problem.badInput(
+          "No scenario matches the tags \"%s\".%s".formatted(tags, Nearest.hint(tags, known)));
+    }
+    return new Selection(chosen, tags);
+  }
+
+  /** Such as {@code cars-crud, upload-register (only @core)}. */
+  public String subject() {
+    return scenarios.keySet().stream().map(Lab::name).collect(joining(", "))
+        + (tags.isBlank() ? "" : " (only " + tags + ")");
+  }
+
+  private static Expression parse(String tags) {
+    try {
+      return TagExpressionParser.parse(tags);
+    } catch (TagExpressionException e) {
+      throw Problem.badInput(e.getMessage() + " An example: \"@core and not @slow\".");
+    }
+  }
+}

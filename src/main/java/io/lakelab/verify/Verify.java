@@ -1,0 +1,141 @@
+package io.lakelab.verify;
+
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.Environments;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.LabFolders;
+import io.lakelab.report.Output;
+import io.lakelab.report.Summary;
+import io.lakelab.result.Check;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Results;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.runtime.Workspace;
+import io.lakelab.scenario.Scenario;
+import io.lakelab.scenario.ScenarioRunner;
+import io.lakelab.steps.World;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scenarios on an environment, and reports. Maven and the launcher both come through here. */
+public final class Verify {
+  private final Environment environment;
+  private final Workspace workspace;
+
+  /**
+   * What to verify.
+   *
+   * @param labs names or folders; none means every lab
+   * @param spark a version in place of the labs' own, or null; likewise iceberg
+   */
+  public record Options(
+      List<String> labs,
+      String tags,
+      String environment,
+      @Nullable String spark,
+      @Nullable String iceberg,
+      Path out) {
+    Selection select() {
+      return Selection.of(
+          LabFolders.find(labs).stream()
+              .map(lab -> lab.on(lab.versions().unless(spark, iceberg)))
+              .toList(),
+          tags);
+    }
+  }
+
+  public Verify(Environment environment, Workspace workspace) {
+    this.environment = environment;
+    this.workspace = workspace;
+  }
+
+  /** The whole job. Bad input is thrown before any engine starts; all else is in the results. */
+  public static Results run(Options options, Terminal terminal) {
+    Instant started = Instant.now();
+    try (Output output = Output.claimOrNext(options.out())) {
+      Selection selection = options.select();
+      try (Workspace workspace = output.workspace(terminal)) {
+        Results results =
+            output.write(
+                new Verify(Environments.open(options.environment(), workspace), workspace)
+                    .results(selection, started));
+        Summary.print(terminal, results, output.index());
+        return results;
+      }
+    }
+  }
+
+  /** One check for each scenario of the selection. */
+  public List<Check> checks(Selection selection) {
+    try {
+      workspace.terminal().status("Starting " + environment.description());
+      selection
+          .scenarios()
+          .forEach(
+              (lab, scenarios) ->
+                  environment.prepare(
+                      lab,
+                      scenarios.stream()
+                          .flatMap(scenario -> scenario.needs().stream())
+                          .collect(Collectors.toSet())));
+    } catch (Problem problem) {
+      Stream<Check> left =
+          selection.scenarios().entrySet().stream()
+              .flatMap(
+                  lab ->
+                      lab.getValue().stream()
+                          .map(
+                              scenario ->
+                                  Check.notRun(
+                                      lab.getKey().name() + ": " + scenario.feature(),
+                                      scenario.name(),
+                                      "The environment is not available")));
+      return Stream.concat(
+              Stream.of(
+                  Check.failed(
+                      "Environment", "The environment starts and answers", problem.failure())),
+              left)
+          .toList();
+    }
+    return selection.scenarios().entrySet().stream()
+        .flatMap(lab -> run(lab.getKey(), lab.getValue()).stream())
+        .toList();
+  }
+
+  Results results(Selection selection, Instant started) {
+    List<Check> checks = checks(selection);
+    return Results.of(
+        "verify",
+        selection.subject(),
+        environment.description(),
+        environment.versions(),
+        started,
+        checks);
+  }
+
+  private List<Check> run(Lab lab, List<Scenario> scenarios) {
+    Terminal terminal = workspace.terminal();
+    terminal.line(lab.name());
+    return new ScenarioRunner(lab)
+        .run(
+            scenarios,
+            new ScenarioRunner.Host() {
+              @Override
+              public World enter(Scenario scenario) {
+                workspace.holdIfInterrupted();
+                terminal.status("  running " + scenario.name());
+                return new World(lab, environment.lend(lab, scenario.needs()));
+              }
+
+              @Override
+              public void finished(Scenario scenario, Check check) {
+                workspace.holdIfInterrupted();
+                Summary.progress(terminal, check);
+              }
+            });
+  }
+}

@@ -1,0 +1,139 @@
+package io.lakelab.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakelab.protocol.Request;
+import io.lakelab.protocol.Wire;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.DataFrameWriterV2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds Spark sessions. It calls only what Spark 3.5, Spark 4 and the Spark Connect client have in
+ * common, so one class serves them all.
+ */
+public final class SparkWorker extends Worker {
+  private final Map<Integer, Session> sessions = new HashMap<>();
+  private final boolean remote = System.getenv("SPARK_REMOTE") != null;
+  private @Nullable SparkSession root;
+  private Map<String, String> cachedStorageSettings = Map.of();
+
+  private static final class Session {
+    final SparkSession spark;
+    final Map<String, String> storageSettings = new HashMap<>();
+    @Nullable Dataset<Row> frame;
+
+    Session(SparkSession spark) {
+      this.spark = spark;
+    }
+
+    Dataset<Row> frame() {
+      return requireNonNull(frame, "no file has been read in this session");
+    }
+  }
+
+  private SparkWorker() {}
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    new SparkWorker().serve();
+  }
+
+  @Override
+  Map<String, String> handle(Request request, Wire wire) throws Exception {
+    if (request instanceof Request.Start start) {
+      return start(start.settings());
+    } else if (request instanceof Request.OpenSession open) {
+      open(open);
+    } else if (request instanceof Request.CloseSession close) {
+      Session session = sessions.remove(close.session());
+      // Closing a local session would stop the context that all sessions share.
+      if (session != null && remote) {
+        session.spark.close();
+      }
+    } else if (request instanceof Request.Sql sql) {
+      SparkRows.send(enter(sql.session()).spark.sql(sql.text()), wire);
+    } else if (request instanceof Request.Read read) {
+      SparkRows.sendHeader(read(read), wire);
+    } else if (request instanceof Request.Collect collect) {
+      SparkRows.send(enter(collect.session()).frame(), wire);
+    } else if (request instanceof Request.Write write) {
+      DataFrameWriterV2<Row> writer = enter(write.session()).frame().writeTo(write.table());
+      write.properties().forEach(writer::tableProperty);
+      writer.createOrReplace();
+    } else if (request instanceof Request.CreateView view) {
+      enter(view.session()).frame().createOrReplaceTempView(view.name());
+    } else {
+      throw new IllegalArgumentException(
+          "Spark cannot answer " + request.getClass().getSimpleName());
+    }
+    return Map.of();
+  }
+
+  private Map<String, String> start(Map<String, String> settings) {
+    SparkSession.Builder builder = SparkSession.builder();
+    settings.forEach(builder::config);
+    root = builder.getOrCreate();
+    Map<String, String> versions = new LinkedHashMap<>();
+    versions.put("Spark", root.version());
+    if (!remote) {
+      icebergVersion().ifPresent(version -> versions.put("Iceberg", version));
+      versions.put("Java (Spark)", System.getProperty("java.version"));
+    }
+    return versions;
+  }
+
+  private static Optional<String> icebergVersion() {
+    try {
+      ClassLoader loader = Thread.currentThread().getContextClassLoader();
+      return Optional.of(
+          (String)
+              Class.forName("org.apache.iceberg.IcebergBuild", true, loader)
+                  .getMethod("version")
+                  .invoke(null));
+    } catch (ReflectiveOperationException | LinkageError e) {
+      // The first statement that needs Iceberg fails, and is diagnosed there.
+      return Optional.empty();
+    }
+  }
+
+  private void open(Request.OpenSession open) {
+    Session session = new Session(requireNonNull(root).newSession());
+    open.settings()
+        .forEach(
+            (key, value) -> {
+              session.spark.conf().set(key, value);
+              if (key.startsWith("fs.")) {
+                session.storageSettings.put(key, value);
+              }
+            });
+    sessions.put(open.session(), session);
+  }
+
+  private Dataset<Row> read(Request.Read read) throws IOException {
+    Session session = enter(read.session());
+    DataFrameReader reader = session.spark.read().format(read.format()).options(read.options());
+    session.frame =
+        (read.schema() == null ? reader : reader.schema(read.schema())).load(read.path());
+    return session.frame;
+  }
+
+  private Session enter(int id) throws IOException {
+    Session session = requireNonNull(sessions.get(id), "the session is closed");
+    SparkSession.setActiveSession(session.spark);
+    // Hadoop caches a file system by bucket alone, which would lend one learner's keys to the next.
+    if (!remote && !session.storageSettings.equals(cachedStorageSettings)) {
+      FileSystem.closeAll();
+      cachedStorageSettings = session.storageSettings;
+    }
+    return session;
+  }
+}

@@ -1,0 +1,73 @@
+package io.lakelab.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.lakelab.protocol.Reply;
+import io.lakelab.protocol.Request;
+import io.lakelab.protocol.Wire;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** The main loop of a child process: it answers one request at a time and dies with the kit. */
+abstract class Worker {
+  /** The fact, in the reply to Start, that says whether the JVM could use its class archive. */
+  private static final String VM_INFO = "java.vm.info";
+
+  /** Carries out a request, sending any rows on the wire, and returns the facts of the reply. */
+  abstract Map<String, String> handle(Request request, Wire wire) throws Exception;
+
+  final void serve() throws IOException, InterruptedException {
+    Socket socket =
+        new Socket(
+            InetAddress.getByName("127.0.0.1"),
+            Integer.parseInt(requireNonNull(System.getenv(Wire.PORT_VARIABLE))));
+    socket
+        .getOutputStream()
+        .write(requireNonNull(System.getenv(Wire.TOKEN_VARIABLE)).getBytes(UTF_8));
+    Wire wire = new Wire(socket);
+    BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+    // A thread of its own notices the kit's death even while a request hangs.
+    new Thread(() -> receiveUntilClosed(wire, requests), "lakelab-requests").start();
+    while (true) {
+      wire.send(answer(requests.take(), wire));
+    }
+  }
+
+  private Reply answer(Request request, Wire wire) {
+    try {
+      Map<String, String> facts = new LinkedHashMap<>(handle(request, wire));
+      if (request instanceof Request.Start) {
+        facts.put(VM_INFO, System.getProperty(VM_INFO, ""));
+      }
+      return new Reply.Done(facts);
+    } catch (Exception
+        | LinkageError
+        | AssertionError
+        | ServiceConfigurationError
+        | StackOverflowError e) {
+      StringWriter trace = new StringWriter();
+      e.printStackTrace(new PrintWriter(trace));
+      System.err.print(trace);
+      return Reply.Failed.of(e);
+    }
+  }
+
+  private static void receiveUntilClosed(Wire wire, BlockingQueue<Request> requests) {
+    try {
+      while (true) {
+        requests.add(wire.receive(Request.class));
+      }
+    } catch (IOException e) {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+}
