@@ -358,6 +358,10 @@
         <configuration>
           <skip>${self-test.skip}</skip>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <classpathDependencyExcludes>
+            <exclude>org.apache.spark:*</exclude>
+            <exclude>org.apache.hadoop:*</exclude>
+          </classpathDependencyExcludes>
         </configuration>
       </plugin>
       <plugin>
@@ -417,7 +421,9 @@
         <build.folder>target/self-test</build.folder>
         <compiled.tests>**/*.java</compiled.tests>
         <self-test.skip>false</self-test.skip>
-        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</error-prone>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- google-java-format wraps long strings into the very concatenations that one check dislikes. -->
+        <error-prone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:StringConcatToTextBlock:OFF -XepOpt:NullAway:OnlyNullMarked=true</error-prone>
       </properties>
       <dependencies>
         <dependency>
@@ -475,7 +481,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

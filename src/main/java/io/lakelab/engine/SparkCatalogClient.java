@@ -1,6 +1,5 @@
 package io.lakelab.engine;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.lakelab.result.Problem;
 import java.util.List;
@@ -37,12 +36,12 @@ final class SparkCatalogClient implements CatalogClient {
     if (tables(namespace).stream().noneMatch(table::equalsIgnoreCase)) {
       return Optional.empty();
     }
-    String file =
-        Iterables.getLast(
-            column(
-                "SELECT file FROM %s.%s.metadata_log_entries"
-                    .formatted(name(namespace), Engine.SPARK.quoted(table)),
-                0));
+    List<String> files =
+        column(
+            "SELECT file FROM %s.%s.metadata_log_entries"
+                .formatted(name(namespace), Engine.SPARK.quoted(table)),
+            0);
+    String file = files.get(files.size() - 1);
     Location location =
         Location.parse(file)
             .orElseThrow(

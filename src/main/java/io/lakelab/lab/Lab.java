@@ -29,7 +29,7 @@ public record Lab(
     Duration stepTimeout,
     List<String> stepClasses) {
   public static final String FILE = "lab.yaml";
-  static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofSeconds(120);
+  static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofMinutes(2);
 
   /** An empty lake with a default catalog, for a job that was given no lab. */
   public static Lab blank() {

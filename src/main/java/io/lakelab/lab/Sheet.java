@@ -5,7 +5,6 @@ import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Written;
 import java.io.IOException;
@@ -60,7 +59,7 @@ public record Sheet(
     try {
       parse(text, best.separator(), Integer.MAX_VALUE, all);
     } catch (IOException e) {
-      int line = all.isEmpty() ? 1 : Iterables.getLast(all).line() + 1;
+      int line = all.isEmpty() ? 1 : all.get(all.size() - 1).line() + 1;
       throw Problem.badInput(
           "%s:%d  This is not valid CSV: a quote here or below is not closed, or has text after it."
               .formatted(TextFile.show(file), line));

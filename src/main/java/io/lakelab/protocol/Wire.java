@@ -7,7 +7,9 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.net.InetAddress;
 import java.net.Socket;
+import java.net.UnknownHostException;
 
 /** One end of the loopback connection between the kit and a worker. */
 public final class Wire {
@@ -16,6 +18,9 @@ public final class Wire {
 
   /** The environment variable with the token that a worker sends before any message. */
   public static final String TOKEN_VARIABLE = "LAKELAB_WORKER_TOKEN";
+
+  /** IPv4, whatever the JVM prefers, since both ends and every engine must agree on it. */
+  public static final InetAddress LOOPBACK = loopback();
 
   private static final ObjectInputFilter MESSAGES_ONLY =
       ObjectInputFilter.Config.createFilter("io.lakelab.protocol.*;java.util.*;java.lang.*;!*");
@@ -29,6 +34,14 @@ public final class Wire {
     out.flush();
     in = new ObjectInputStream(new BufferedInputStream(socket.getInputStream()));
     in.setObjectInputFilter(MESSAGES_ONLY);
+  }
+
+  private static InetAddress loopback() {
+    try {
+      return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    } catch (UnknownHostException e) {
+      throw new AssertionError(e);
+    }
   }
 
   public void send(Serializable message) throws IOException {

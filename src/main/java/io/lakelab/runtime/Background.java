@@ -42,7 +42,7 @@ public final class Background<T> {
   public Optional<T> await(Duration limit) {
     start();
     try {
-      return Optional.of(Uninterruptibles.getUninterruptibly(task, limit));
+      return Optional.of(requireNonNull(Uninterruptibles.getUninterruptibly(task, limit)));
     } catch (TimeoutException e) {
       return Optional.empty();
     } catch (ExecutionException e) {

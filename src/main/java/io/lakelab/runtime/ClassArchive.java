@@ -8,6 +8,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 public final class ClassArchive {
   private static final double GROWTH_WORTH_A_DUMP = 1.05;
   private static final Duration DUMP_LIMIT = Duration.ofMinutes(10);
+  private static final Duration KEPT_UNUSED = Duration.ofDays(30);
   private static final Pattern PER_RUN_ID = Pattern.compile(" id: \\d+$");
 
   private final Workspace workspace;
@@ -77,6 +79,8 @@ public final class ClassArchive {
             () -> {
               Path known = Files.createDirectories(folder).resolve("classes.txt");
               Set<String> classes = new LinkedHashSet<>(read(known));
+              Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+              deleteUnused();
               int before = classes.size();
               try (DirectoryStream<Path> loaded = Files.newDirectoryStream(lists)) {
                 for (Path list : loaded) {
@@ -108,6 +112,20 @@ public final class ClassArchive {
                     && !line.contains("io/lakelab/"))
         .map(line -> line.startsWith("@") ? line : PER_RUN_ID.matcher(line).replaceFirst(""))
         .toList();
+  }
+
+  /** An archive takes about 200 MB, and each new JDK or engine version leaves one behind. */
+  private void deleteUnused() throws IOException {
+    try (DirectoryStream<Path> archives = Files.newDirectoryStream(folder.getParent())) {
+      for (Path other : archives) {
+        if (Files.getLastModifiedTime(other)
+            .toInstant()
+            .plus(KEPT_UNUSED)
+            .isBefore(Instant.now())) {
+          Workspace.delete(other);
+        }
+      }
+    }
   }
 
   private boolean isBeingWritten() {

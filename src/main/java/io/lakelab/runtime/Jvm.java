@@ -60,8 +60,12 @@ public final class Jvm {
             .directory(folder.toFile());
     command.environment().keySet().removeIf(FOREIGN.asMatchPredicate());
     command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
-    command.environment().put("AWS_CONFIG_FILE", folder.resolve("none").toString());
-    command.environment().put("AWS_SHARED_CREDENTIALS_FILE", folder.resolve("none").toString());
+    String empty = argumentFile(folder.resolve("empty"), List.of()).toString();
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "AWS_CONFIG_FILE", empty, "AWS_SHARED_CREDENTIALS_FILE", empty, "NO_COLOR", "1"));
     return command;
   }
 

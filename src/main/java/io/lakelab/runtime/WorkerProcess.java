@@ -10,7 +10,6 @@ import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -59,7 +58,7 @@ public final class WorkerProcess implements AutoCloseable {
   public WorkerProcess(String name, ProcessBuilder command, Path log) {
     this.name = name;
     try {
-      listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+      listener = new ServerSocket(0, 1, Wire.LOOPBACK);
     } catch (IOException e) {
       throw Problem.unreachable("Cannot listen on 127.0.0.1: " + e.getMessage());
     }

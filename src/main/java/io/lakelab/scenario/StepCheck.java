@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import io.cucumber.cucumberexpressions.Argument;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.messages.types.PickleDocString;
@@ -114,20 +113,17 @@ final class StepCheck {
   private static void checkAttachment(PickleStep step, Vocabulary.Match match) {
     List<Class<?>> parameters = List.of(match.definition().method().getParameterTypes());
     Optional<PickleStepArgument> given = step.getArgument();
-    if (parameters.size() == match.arguments().size()) {
-      if (given.isPresent()) {
-        throw Problem.badInput("The step takes no table or block of text.");
-      }
-    } else if (Iterables.getLast(parameters).equals(String.class)) {
-      given
-          .flatMap(PickleStepArgument::getDocString)
-          .orElseThrow(
-              () ->
-                  Problem.badInput(
-                      "The step needs a block of text below it, between lines of \"\"\"."));
-    } else if (given.isEmpty()
-        || (Iterables.getLast(parameters).equals(DataTable.class)
-            && given.get().getDataTable().isEmpty())) {
+    Class<?> wanted =
+        parameters.size() == match.arguments().size()
+            ? void.class
+            : parameters.get(parameters.size() - 1);
+    if (wanted == void.class && given.isPresent()) {
+      throw Problem.badInput("The step takes no table or block of text.");
+    } else if (wanted == String.class
+        && given.flatMap(PickleStepArgument::getDocString).isEmpty()) {
+      throw Problem.badInput("The step needs a block of text below it, between lines of \"\"\".");
+    } else if (wanted == DataTable.class
+        && given.flatMap(PickleStepArgument::getDataTable).isEmpty()) {
       throw Problem.badInput("The step needs a table below it.");
     } else if (match.definition().pattern().endsWith("includes:")
         && given.get().getDataTable().orElseThrow().getRows().size() < 2) {

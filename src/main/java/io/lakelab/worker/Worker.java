@@ -9,7 +9,6 @@ import io.lakelab.protocol.Wire;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -28,8 +27,7 @@ abstract class Worker {
   final void serve() throws IOException, InterruptedException {
     Socket socket =
         new Socket(
-            InetAddress.getByName("127.0.0.1"),
-            Integer.parseInt(requireNonNull(System.getenv(Wire.PORT_VARIABLE))));
+            Wire.LOOPBACK, Integer.parseInt(requireNonNull(System.getenv(Wire.PORT_VARIABLE))));
     socket
         .getOutputStream()
         .write(requireNonNull(System.getenv(Wire.TOKEN_VARIABLE)).getBytes(UTF_8));

@@ -2,6 +2,7 @@ package io.lakelab.environment.embedded;
 
 import io.lakelab.engine.EngineError;
 import io.lakelab.protocol.Reply;
+import io.lakelab.protocol.Wire;
 import io.lakelab.runtime.Workspace;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -15,7 +16,7 @@ final class Servers {
 
   Servers(Workspace workspace) {
     try {
-      catalog = workspace.own(new CatalogServer(new InetSocketAddress("127.0.0.1", 0)));
+      catalog = workspace.own(new CatalogServer(new InetSocketAddress(Wire.LOOPBACK, 0)));
       storage = workspace.own(new StorageServer(workspace.scratch("lakes").getRoot()));
     } catch (Exception e) {
       throw EngineError.unavailable("The embedded storage or catalog", Reply.Failed.of(e).causes());

@@ -1,0 +1,110 @@
+package io.lakelab;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** Imports point down this list only. Packages on one line do not know each other. */
+  private static final List<List<String>> LAYERS =
+      Stream.of(
+              "cli junit",
+              "release",
+              "verify doctor grade handout starter",
+              "report",
+              "scenario",
+              "steps",
+              "program",
+              "environment",
+              "engine",
+              "lab",
+              "runtime",
+              "result",
+              "table",
+              "worker",
+              "protocol")
+          .map(line -> List.of(line.split(" ")))
+          .toList();
+
+  private static final JavaClasses KIT =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("test-classes"))
+          .importPackages("io.lakelab");
+
+  @Test
+  void importsPointDown() {
+    List<String> above = new ArrayList<>();
+    for (List<String> layer : LAYERS) {
+      above.addAll(layer);
+      for (String name : layer) {
+        noClasses()
+            .that()
+            .resideInAPackage(pattern(name))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(
+                above.stream()
+                    .filter(other -> !other.equals(name))
+                    .map(ArchitectureTest::pattern)
+                    .toArray(String[]::new))
+            .allowEmptyShould(true)
+            .check(KIT);
+      }
+    }
+    classes()
+        .should()
+        .resideInAnyPackage(above.stream().map(ArchitectureTest::pattern).toArray(String[]::new))
+        .check(KIT);
+  }
+
+  @Test
+  void onlyTheWorkerKnowsSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(pattern("worker"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "scala..")
+        .check(KIT);
+  }
+
+  @Test
+  void theWorkerNeedsNoLibraryOfTheKit() {
+    classes()
+        .that()
+        .resideInAnyPackage(pattern("worker"), pattern("protocol"))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            pattern("worker"),
+            pattern("protocol"),
+            "java..",
+            "org.jspecify..",
+            "org.apache.spark..",
+            "org.apache.hadoop..",
+            "scala..")
+        .check(KIT);
+  }
+
+  @Test
+  void everyPackageIsNullMarked() {
+    assertThat(
+            KIT.stream()
+                .map(type -> type.getPackage())
+                .distinct()
+                .filter(folder -> !folder.isAnnotatedWith(NullMarked.class)))
+        .isEmpty();
+  }
+
+  private static String pattern(String name) {
+    return "io.lakelab." + name + "..";
+  }
+}

@@ -1,0 +1,185 @@
+package io.lakelab.environment.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lakelab.engine.Account;
+import io.lakelab.engine.CatalogAccess;
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Fault;
+import io.lakelab.engine.Journal;
+import io.lakelab.engine.Location;
+import io.lakelab.engine.RestCatalogClient;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Storage;
+import io.lakelab.engine.StorageAccess;
+import io.lakelab.lab.Lab;
+import io.lakelab.runtime.Workspace;
+import io.lakelab.testing.Tools;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.Bucket;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+
+/** The embedded servers keep accounts and tenants apart. */
+class TenantTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  @TempDir static Path folder;
+  private static Workspace workspace;
+  private static EmbeddedEnvironment environment;
+  private static Tenant tenant;
+
+  @BeforeAll
+  static void start() {
+    workspace = Tools.workspace(folder.resolve("logs"));
+    environment = new EmbeddedEnvironment(workspace);
+    tenant =
+        workspace.own(environment.tenant(Lab.blank(), folder.resolve("first"), Tenant.Terms.PLAIN));
+    storage(tenant.account(Role.LEARNER).storage())
+        .write(new Location("warehouse", "secret.txt"), "mine");
+  }
+
+  @AfterAll
+  static void stop() {
+    workspace.close();
+  }
+
+  @Test
+  void aWrongSignatureIsRefused() {
+    StorageAccess right = tenant.account(Role.LEARNER).storage();
+    Storage forged =
+        storage(
+            new StorageAccess(right.endpoint(), right.region(), true, right.accessKey(), "guess"));
+    assertThatThrownBy(() -> forged.readText(new Location("warehouse", "secret.txt")))
+        .hasMessageContaining("SignatureDoesNotMatch");
+  }
+
+  @Test
+  void anUnsignedRequestIsRefused() throws Exception {
+    HttpRequest request =
+        HttpRequest.newBuilder(
+                tenant.account(Role.LEARNER).storage().endpoint().resolve("/warehouse/secret.txt"))
+            .build();
+    assertThat(
+            HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.discarding())
+                .statusCode())
+        .isEqualTo(403);
+  }
+
+  @Test
+  void aCopyCannotReachIntoAnotherBucket() {
+    Account classmate = tenant.account(Role.CLASSMATE);
+    try (S3Client s3 = client(classmate.storage())) {
+      assertThatThrownBy(
+              () ->
+                  s3.copyObject(
+                      copy ->
+                          copy.sourceBucket("warehouse")
+                              .sourceKey("secret.txt")
+                              .destinationBucket(classmate.bucket())
+                              .destinationKey("copy")))
+          .hasMessageContaining("Status Code: 403");
+      assertThatThrownBy(
+              () ->
+                  s3.copyObject(
+                      copy ->
+                          copy.sourceBucket(classmate.bucket())
+                              .sourceKey("../learner/secret.txt")
+                              .destinationBucket(classmate.bucket())
+                              .destinationKey("copy")))
+          .hasMessageContaining("Status Code: 400");
+      assertThat(s3.listBuckets().buckets())
+          .extracting(Bucket::name)
+          .containsExactly(classmate.bucket());
+    }
+  }
+
+  @Test
+  void aMultipartUploadArrivesWhole() {
+    try (S3Client s3 = client(tenant.account(Role.LEARNER).storage())) {
+      String id =
+          s3.createMultipartUpload(upload -> upload.bucket("warehouse").key("parts")).uploadId();
+      String tag =
+          s3.uploadPart(
+                  part -> part.bucket("warehouse").key("parts").uploadId(id).partNumber(1),
+                  RequestBody.fromString("whole"))
+              .eTag();
+      s3.completeMultipartUpload(
+          upload ->
+              upload
+                  .bucket("warehouse")
+                  .key("parts")
+                  .uploadId(id)
+                  .multipartUpload(
+                      parts ->
+                          parts.parts(CompletedPart.builder().partNumber(1).eTag(tag).build())));
+      assertThat(s3.getObjectAsBytes(get -> get.bucket("warehouse").key("parts")).asUtf8String())
+          .isEqualTo("whole");
+    }
+  }
+
+  @Test
+  void tenantsWithTheSameNamesShareNothingAndHaveAQuota() {
+    try (Tenant other =
+        environment.tenant(
+            Lab.blank(), folder.resolve("second"), new Tenant.Terms(bucket -> false, 100_000))) {
+      Storage storage = storage(other.account(Role.LEARNER).storage());
+      assertThat(storage.list(new Location("warehouse", ""), 10)).isEmpty();
+      assertThatThrownBy(
+              () -> storage.write(new Location("warehouse", "large"), "x".repeat(200_000)))
+          .isInstanceOf(EngineError.class);
+      assertThat(other.isOverQuota()).isTrue();
+    }
+  }
+
+  @Test
+  void theCatalogChecksSecretScopeAndWarehouse() {
+    CatalogAccess right = tenant.account(Role.LEARNER).catalog();
+    assertThat(faultWith(right, "credential", right.properties().get("credential") + "x"))
+        .contains(Fault.OAUTH_CREDENTIAL);
+    assertThat(faultWith(right, "scope", "catalog")).contains(Fault.OAUTH_SCOPE);
+    assertThat(faultWith(right, "warehouse", "s3://warehouse/")).contains(Fault.WAREHOUSE_UNKNOWN);
+    assertThat(faultWith(right, "warehouse", tenant.account(Role.CLASSMATE).catalog().name()))
+        .contains(Fault.NO_PRIVILEGE);
+  }
+
+  private static Optional<Fault> faultWith(CatalogAccess access, String key, String value) {
+    Map<String, String> properties = new HashMap<>(access.properties());
+    properties.put(key, value);
+    return Assertions.assertThrows(
+            EngineError.class,
+            () -> new RestCatalogClient(new CatalogAccess(access.name(), properties), PATIENCE))
+        .fault();
+  }
+
+  private static Storage storage(StorageAccess access) {
+    return workspace.own(new Storage(access, PATIENCE, new Journal()));
+  }
+
+  private static S3Client client(StorageAccess access) {
+    return S3Client.builder()
+        .endpointOverride(access.endpoint())
+        .region(Region.of(access.region()))
+        .forcePathStyle(true)
+        .credentialsProvider(
+            () -> AwsBasicCredentials.create(access.accessKey(), access.secretKey()))
+        .build();
+  }
+}

@@ -1,0 +1,58 @@
+package io.lakelab.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
+
+/** Files for tests. */
+public final class Folders {
+  private Folders() {}
+
+  /** Copies one of the shipped labs into a project folder, and returns the lab's folder. */
+  @CanIgnoreReturnValue
+  public static Path copyLab(String name, Path project) throws IOException {
+    copy(Lakelab.HOME.resolve("fixtures").resolve(name), project.resolve("fixtures").resolve(name));
+    copy(Lakelab.HOME.resolve("features").resolve(name), project.resolve("features").resolve(name));
+    return project.resolve("features").resolve(name);
+  }
+
+  /** A lab of one feature on the three-row orders file. */
+  public static Path ordersLab(Path project, String feature) throws IOException {
+    write(
+        project.resolve("features/orders/lab.yaml"),
+        "bucket: shop-lake\ncatalog: shop\naliases: [mine]\nnamespace: sales\n");
+    write(
+        project.resolve("fixtures/orders/orders.csv"),
+        "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,rye,3.0\n");
+    return write(project.resolve("features/orders/orders.feature"), feature).getParent();
+  }
+
+  public static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path target = to.resolve(from.relativize(file).toString());
+        Files.createDirectories(target.getParent());
+        Files.copy(
+            file, target, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  public static Path write(Path file, String text) throws IOException {
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+
+  /** Replaces text that must be there. */
+  public static void edit(Path file, String old, String replacement) throws IOException {
+    assertThat(file).content(UTF_8).contains(old);
+    Files.writeString(file, Files.readString(file).replace(old, replacement));
+  }
+}

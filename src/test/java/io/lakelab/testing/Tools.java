@@ -1,0 +1,69 @@
+package io.lakelab.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.runtime.Cache;
+import io.lakelab.runtime.Conda;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.runtime.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * Programs that some tests need. Without one a test is skipped on a user's machine, and fails in
+ * CI.
+ */
+public final class Tools {
+  private Tools() {}
+
+  public static Path require(String program) {
+    Optional<Path> path = Conda.onPath(program);
+    requireThat(path.isPresent(), program + " is not on the PATH");
+    return path.orElseThrow();
+  }
+
+  public static void requireThat(boolean condition, String reason) {
+    if (System.getenv("CI") == null) {
+      Assumptions.assumeTrue(condition, reason);
+    }
+    assertThat(condition).as(reason).isTrue();
+  }
+
+  public static boolean isRoot() {
+    return System.getProperty("user.name").equals("root");
+  }
+
+  public static Workspace workspace(Path logs) {
+    return new Workspace(Cache.standard(), new Terminal(System.out), logs);
+  }
+
+  /** Runs a command that must succeed, and returns its output. */
+  @CanIgnoreReturnValue
+  public static String run(ProcessBuilder command) throws IOException, InterruptedException {
+    Path log = Files.createTempFile("lakelab-test", ".txt");
+    Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      boolean ended = process.waitFor(15, TimeUnit.MINUTES);
+      String output = new String(Files.readAllBytes(log), UTF_8);
+      assertThat(ended && process.exitValue() == 0)
+          .as("%s succeeds, but said:%n%s", command.command(), output)
+          .isTrue();
+      return output;
+    } finally {
+      process.destroyForcibly();
+      Files.delete(log);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  public static String run(Object... command) throws IOException, InterruptedException {
+    return run(new ProcessBuilder(Stream.of(command).map(String::valueOf).toList()));
+  }
+}

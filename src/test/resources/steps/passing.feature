@@ -1,0 +1,40 @@
+Feature: What the shipped labs leave untried
+
+  Scenario: JSON, a declared schema and a rollback
+    Given "orders.json" is in the bucket
+    When I ingest "orders.json" into table "orders" with:
+      | schema | id INT, item STRING |
+    And I delete from "orders" where "id = 1"
+    Then the deleted rows are:
+      | id | item |
+      | 1  | tea  |
+    When I roll "orders" back to its snapshot 1
+    Then 1 row has been added
+    And table "orders" exists
+    And table "orders" has 1 data file
+
+  Scenario: A renamed column is followed through a change
+    Given "orders.csv" is in the bucket
+    When I ingest "orders.csv" into table "orders" with:
+      | header | true |
+    And I run "ALTER TABLE ${catalog}.${namespace}.orders RENAME COLUMN item TO product" in Spark
+    And I update "orders" setting "product = 'ale'" where "id = '1'"
+    Then 1 row has changed
+    And only "product" has changed
+
+  Scenario: The engines agree on every type
+    Given I create the namespace
+    When I run in Spark:
+      """
+      CREATE TABLE ${catalog}.${namespace}.types USING iceberg AS SELECT
+        true AS flag, 1L AS whole, CAST(0.1 AS float) AS single, double('NaN') AS nan, 1.50BD AS price,
+        '' AS blank, CAST(NULL AS string) AS nothing, X'00ff' AS bytes, DATE '1999-12-31' AS day,
+        TIMESTAMP '2024-03-10 02:30:00.123456+01:00' AS instant, TIMESTAMP_NTZ '2024-03-10 02:30:00' AS clock,
+        array(1.5BD, NULL) AS list, map('a', array(DATE '2020-02-29')) AS dictionary,
+        named_struct('at', TIMESTAMP '2024-01-01 00:00:00Z', 'local', TIMESTAMP_NTZ '2024-01-01 00:00:00') AS pair
+      """
+    Then Trino sees the same rows in "types" as Spark
+    When I run "SELECT single, instant, clock, list, dictionary, bytes FROM ${catalog}.${namespace}.types" in Trino
+    Then the result is:
+      | single | instant                    | clock            | list        | dictionary          | bytes |
+      | 0.1    | 2024-03-10 01:30:00.123456 | 2024-03-10 02:30 | [1.5, NULL] | {a -> [2020-02-29]} | 00ff  |
