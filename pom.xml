@@ -21,12 +21,16 @@
     <iceberg.version>1.11.0</iceberg.version>
     <hadoop-aws.version>3.3.4</hadoop-aws.version>
     <trino.version>483</trino.version>
+    <spark-connect-client.version>4.3.0</spark-connect-client.version>
+    <minio.image>quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z</minio.image>
+    <trino.image>trinodb/trino:476</trino.image>
 
     <iceberg-client.version>1.11.0</iceberg-client.version>
     <jte.version>3.2.5</jte.version>
     <s3proxy.version>3.3.0</s3proxy.version>
     <mima.version>2.4.36</mima.version>
     <surefire.version>3.5.4</surefire.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
 
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -183,6 +187,18 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
       <scope>runtime</scope>
+    </dependency>
+
+    <!-- Containers -->
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-minio</artifactId>
+      <version>${testcontainers.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-trino</artifactId>
+      <version>${testcontainers.version}</version>
     </dependency>
 
     <!-- Plumbing -->
@@ -454,6 +470,35 @@
           <groupId>org.seleniumhq.selenium</groupId>
           <artifactId>selenium-chrome-driver</artifactId>
           <version>4.53.0</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- Iceberg's REST Compatibility Kit -->
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-open-api</artifactId>
+          <version>${iceberg-client.version}</version>
+          <classifier>tests</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-open-api</artifactId>
+          <version>${iceberg-client.version}</version>
+          <classifier>test-fixtures</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-core</artifactId>
+          <version>${iceberg-client.version}</version>
+          <classifier>tests</classifier>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-api</artifactId>
+          <version>${iceberg-client.version}</version>
+          <classifier>tests</classifier>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -58,5 +58,8 @@ Feature: What Iceberg adds
 
   Scenario: The table outlives Spark
     When I update "cars" setting "Horsepower = Horsepower * 1.05" where "Cylinders = 8"
+    And I insert into "cars" the values "'Test Car XYZ', 28.5, 4, 140.0, 95.0, 2400, 16.5, 82, 'USA'"
+    Then 1 row has been added
+    When I delete from "cars" where "Car = 'Test Car XYZ'"
     And I restart Spark
     Then table "cars" holds the rows of "expected/after-update.csv"

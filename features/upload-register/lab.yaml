@@ -14,3 +14,6 @@ shared:
 fixtures:
   customers.csv: files/source/uploads/customers.csv
   customers.parquet: files/source/uploads/customers.parquet
+
+# What doctor --lab looks for. The lab makes its namespace itself.
+prerequisites: [customers.csv]

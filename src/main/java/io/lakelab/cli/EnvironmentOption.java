@@ -1,6 +1,7 @@
 package io.lakelab.cli;
 
 import io.lakelab.environment.Environments;
+import io.lakelab.result.Problem;
 import picocli.CommandLine.Option;
 
 /** The option that chooses an environment. */
@@ -10,4 +11,10 @@ final class EnvironmentOption {
       paramLabel = "ENV",
       description = "embedded (the default), containers, or an environment file.")
   String choice = Environments.EMBEDDED;
+
+  void requireEmbedded(String what) {
+    if (!choice.equals(Environments.EMBEDDED)) {
+      throw Problem.badInput(what + " runs on the embedded lakehouse only. Leave out --env.");
+    }
+  }
 }

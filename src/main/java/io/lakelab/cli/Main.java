@@ -21,7 +21,13 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {VerifyCommand.class, StepsCommand.class},
+    subcommands = {
+      VerifyCommand.class,
+      DoctorCommand.class,
+      CleanCommand.class,
+      UpCommand.class,
+      StepsCommand.class
+    },
     footer = {
       "",
       "Exit codes: 0 all held, 1 a check failed, 2 bad usage or input, 3 the",

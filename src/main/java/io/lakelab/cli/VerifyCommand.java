@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
       "Examples:",
       "  lakelab verify",
       "  lakelab verify cars-crud --tags @core",
-      "  lakelab verify --spark 4.1.2"
+      "  lakelab verify --spark 4.1.2",
+      "  lakelab verify --env course.yaml"
     })
 final class VerifyCommand extends JobCommand {
   @Parameters(

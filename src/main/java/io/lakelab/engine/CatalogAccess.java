@@ -6,6 +6,9 @@ import java.util.Objects;
 
 /** A catalog's name in Spark, and the Iceberg properties that reach it. */
 public record CatalogAccess(String name, Map<String, String> properties) {
+  /** The property that asks a REST catalog for storage credentials. */
+  public static final String DELEGATION = "header.X-Iceberg-Access-Delegation";
+
   public boolean isRest() {
     return Objects.equals(properties.get("type"), "rest");
   }

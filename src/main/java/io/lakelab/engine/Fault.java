@@ -63,7 +63,8 @@ public enum Fault {
   CATALOG_UNKNOWN_TO_SPARK(
       "requires a single-part namespace|Catalog '[^']+' plugin class not found",
       "Spark has no catalog of this name.",
-      "Define spark.sql.catalog.<name> in Spark's settings, or use the name that they define."),
+      "Define spark.sql.catalog.<name> in Spark's settings, or use the name that they define. If"
+          + " learners define it in their code, set spark.settings to file."),
   REGION_MISSING(
       "Unable to load region",
       "No region is set for Iceberg's S3 client.",
@@ -73,6 +74,10 @@ public enum Fault {
       "Iceberg's S3FileIO has no endpoint, so table files would go to AWS. It does not read the"
           + " fs.s3a.* settings.",
       "Set s3.endpoint and s3.path-style-access on the catalog."),
+  EXECUTOR_JARS(
+      "ClassNotFoundException: org.apache.iceberg.spark.source",
+      "The cluster's executors have no Iceberg runtime jar.",
+      "Install the jars on every worker, or set spark.send-jars to true."),
   OAUTH_SCOPE(
       "invalid_scope",
       "The catalog refuses the OAuth scope.",
@@ -123,8 +128,8 @@ public enum Fault {
   BATCH_DELETE_CHECKSUM(
       "(?i)Missing required header.{0,40}Content-Md5",
       "The store is older than the AWS SDK, and refuses its batch deletes.",
-      "Upgrade the store (MinIO: 2025-02-03 or later), or use an Iceberg release before 1.8 or from"
-          + " 1.10."),
+      "Upgrade the store. Until then, purging a table or expiring snapshots may leave files"
+          + " behind."),
   ACCESS_KEY(
       "InvalidAccessKeyId|Access Key Id you provided does not exist",
       "The store does not know the access key.",
@@ -170,6 +175,17 @@ public enum Fault {
       null,
       "The bucket exists, but not in the region of this endpoint.",
       "Set storage.endpoint to the endpoint of the bucket's own region."),
+  S3A_GOES_TO_AWS(
+      null,
+      "Spark has no endpoint for s3a:// paths, so it would look for the bucket on AWS.",
+      "Set spark.hadoop.fs.s3a.endpoint, with the keys and path.style.access, in Spark's settings"
+          + " or under spark.conf."),
+  SPARK_ELSEWHERE(
+      null,
+      "Spark's own settings give the catalog's name to another catalog than the environment file"
+          + " does.",
+      "Make spark.sql.catalog.<name>.uri and warehouse agree with catalog.uri and"
+          + " catalog.warehouse."),
   DIFFERENT_CATALOGS(
       null,
       "Spark and Trino use different catalogs: one does not see the other's table.",

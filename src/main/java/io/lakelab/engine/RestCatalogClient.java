@@ -53,13 +53,19 @@ public final class RestCatalogClient implements CatalogClient {
     run(catalog::listNamespaces);
   }
 
+  /** The client's properties, with those that the server added. */
+  public Map<String, String> properties() {
+    return catalog.properties();
+  }
+
+  public void createNamespace(String namespace) {
+    run(() -> catalog.createNamespace(Namespace.of(namespace)));
+  }
+
   /** Makes a namespace and an empty table, for which the server itself must write to storage. */
   public void createEmptyTable(String namespace, String table, Schema schema) {
-    run(
-        () -> {
-          catalog.createNamespace(Namespace.of(namespace));
-          catalog.createTable(TableIdentifier.of(namespace, table), schema);
-        });
+    createNamespace(namespace);
+    run(() -> catalog.createTable(TableIdentifier.of(namespace, table), schema));
   }
 
   @Override

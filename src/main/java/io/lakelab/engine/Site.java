@@ -2,9 +2,11 @@ package io.lakelab.engine;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +19,11 @@ public interface Site {
       ImmutableMap.of("fs.s3a.attempts.maximum", "1", "fs.s3a.retry.limit", "2");
 
   Account account(Role role);
+
+  /** The roles that have an account. */
+  default Set<Role> roles() {
+    return EnumSet.allOf(Role.class);
+  }
 
   String sharedBucket();
 

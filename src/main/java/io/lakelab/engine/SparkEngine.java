@@ -52,6 +52,10 @@ public final class SparkEngine implements AutoCloseable {
     return versions;
   }
 
+  public boolean hasStarted() {
+    return !versions.isEmpty();
+  }
+
   boolean isTunable() {
     return launcher.isTunable();
   }

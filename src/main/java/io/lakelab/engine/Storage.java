@@ -156,6 +156,17 @@ public final class Storage implements AutoCloseable {
     call(() -> s3.deleteObject(delete -> delete.bucket(object.bucket()).key(object.key())));
   }
 
+  /** Deletes one object in the way that Iceberg deletes many. */
+  public void deleteInBatch(Location object) {
+    call(
+        () ->
+            s3.deleteObjects(
+                batch ->
+                    batch
+                        .bucket(object.bucket())
+                        .delete(delete -> delete.objects(key -> key.key(object.key())))));
+  }
+
   @Override
   public void close() {
     s3.close();

@@ -45,10 +45,6 @@ public record StorageAccess(
         "org.apache.hadoop.fs.s3a.S3AFileSystem");
   }
 
-  public StorageAccess at(URI other) {
-    return new StorageAccess(other, region, pathStyle, accessKey, secretKey);
-  }
-
   @Override
   public String toString() {
     return endpoint.toString();

@@ -6,7 +6,6 @@ import io.lakelab.runtime.Background;
 import io.lakelab.runtime.Deadline;
 import io.lakelab.table.Rows;
 import io.trino.jdbc.TrinoDriver;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,12 +37,12 @@ public final class TrinoSession implements SqlSession {
     properties.putAll(
         Map.of("SSL", String.valueOf(secure), "timezone", "UTC", "source", "lakelab"));
     properties.putAll(access.properties());
+    // The driver would retry a closed port for two minutes.
+    Ports.require("Trino", access.url(), port, KNOCK_LIMIT);
     try {
-      // The driver would retry a closed port for two minutes.
-      Ports.knock(access.url().getHost(), port, KNOCK_LIMIT);
       connection =
           DRIVER.connect("jdbc:trino://%s:%d".formatted(access.url().getHost(), port), properties);
-    } catch (IOException | SQLException e) {
+    } catch (SQLException e) {
       throw EngineError.unavailable("Trino at " + access, Reply.Failed.of(e).causes());
     }
   }

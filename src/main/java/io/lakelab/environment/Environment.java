@@ -2,6 +2,8 @@ package io.lakelab.environment;
 
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
+import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
 import io.lakelab.lab.Lab;
 import java.util.Map;
 import java.util.Set;
@@ -11,11 +13,19 @@ public interface Environment {
   /** What a verdict says that it is about. */
   String description();
 
-  /** Begins to start what a lab's scenarios need, side by side. */
-  void prepare(Lab lab, Set<Need> needs);
+  /** Begins to start what the labs need, side by side. It comes once, before any other call. */
+  void prepare(Map<Lab, Set<Need>> needs);
+
+  /** Where a lab's lakes are. */
+  Site site(Lab lab);
 
   /** Lends a lake with names of its own. Closing the lake gives it back. */
-  Lake lend(Lab lab, Set<Need> needs);
+  default Lake lend(Lab lab, Set<Need> needs) {
+    return new Lake(site(lab), Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
+  }
+
+  /** Stops a run at once if storage or the catalog does not answer, or Spark is set up to stray. */
+  default void preflight(Lab lab, Set<Need> needs) {}
 
   /** The versions of the parts that have run. */
   Map<String, String> versions();

@@ -1,19 +1,40 @@
 package io.lakelab.environment;
 
+import io.lakelab.environment.containers.ContainerEnvironment;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.environment.existing.EnvironmentFile;
+import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.result.Problem;
 import io.lakelab.runtime.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Opens the environment that {@code --env} names. */
 public final class Environments {
   public static final String EMBEDDED = "embedded";
+  public static final String CONTAINERS = "containers";
 
   private Environments() {}
 
   public static Environment open(String choice, Workspace workspace) {
-    if (choice.equals(EMBEDDED)) {
-      return new EmbeddedEnvironment(workspace);
+    return switch (choice) {
+      case EMBEDDED -> new EmbeddedEnvironment(workspace);
+      case CONTAINERS -> new ContainerEnvironment(workspace);
+      default ->
+          new ExistingEnvironment(EnvironmentFile.read(file(choice), System::getenv), workspace);
+    };
+  }
+
+  /** The environment file that the option names, for a job that works on no other kind. */
+  public static Path file(String choice) {
+    if (choice.equals(EMBEDDED) || choice.equals(CONTAINERS)) {
+      throw Problem.badInput("This needs an environment file: give --env FILE.");
     }
-    throw Problem.badInput("Unknown environment \"%s\".".formatted(choice));
+    if (!Files.exists(Path.of(choice))) {
+      throw Problem.badInput(
+          "--env takes embedded, containers or an environment file, and there is no file \"%s\"."
+              .formatted(choice));
+    }
+    return Path.of(choice);
   }
 }

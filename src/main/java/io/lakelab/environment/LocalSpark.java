@@ -85,14 +85,18 @@ public final class LocalSpark implements SparkEngine.Launcher {
 
   /** The JVM of a lab's Spark. Large data is left to the JVM's optimising compiler. */
   public static Jvm jvm(Lab lab, Workspace workspace) {
+    return jvm(
+        lab,
+        workspace,
+        Jdk.find(JDK, "Spark", workspace),
+        SparkJars.all(lab.versions(), "sql", workspace));
+  }
+
+  public static Jvm jvm(Lab lab, Workspace workspace, Jdk jdk, List<Path> jars) {
     List<String> flags = new ArrayList<>(OPENS);
     flags.addAll(
         lab.fixtures().areLarge() ? List.of("-XX:+UseParallelGC", "-Xmx2g") : Jvm.QUICK_START);
-    return new Jvm(
-        workspace,
-        Jdk.find(JDK, "Spark", workspace),
-        flags,
-        SparkJars.all(lab.versions(), workspace));
+    return new Jvm(workspace, jdk, flags, jars);
   }
 
   /** A Log4j configuration that keeps to warnings. */
@@ -108,14 +112,21 @@ public final class LocalSpark implements SparkEngine.Launcher {
 
   @Override
   public ProcessBuilder command() {
+    return command(jvm.get(), workspace, List.of());
+  }
+
+  /** The worker's command on some Spark's JVM. */
+  public static ProcessBuilder command(Jvm jvm, Workspace workspace, List<String> moreFlags) {
     ProcessBuilder command =
-        jvm.get()
-            .command(
-                WORKER,
-                List.of(
-                    "-Dlog4j2.configurationFile=" + logging(workspace).toUri(),
-                    "-Dlog4j2.disableJmx=true",
-                    "-Dio.netty.tryReflectionSetAccessible=true"));
+        jvm.command(
+            WORKER,
+            Stream.concat(
+                    moreFlags.stream(),
+                    Stream.of(
+                        "-Dlog4j2.configurationFile=" + logging(workspace).toUri(),
+                        "-Dlog4j2.disableJmx=true",
+                        "-Dio.netty.tryReflectionSetAccessible=true"))
+                .toList());
     command.environment().putAll(LOOPBACK);
     return command;
   }

@@ -6,6 +6,7 @@ import io.lakelab.runtime.Pinned;
 import io.lakelab.runtime.Workspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,11 +15,13 @@ import java.util.stream.Stream;
 public final class SparkJars {
   private static final Pattern HADOOP = Pattern.compile("hadoop-client-api-(.+)\\.jar");
 
+  private static final String HADOOP_AWS = "org.apache.hadoop:hadoop-aws:";
+
   private SparkJars() {}
 
-  /** Spark, then Iceberg and the S3 file systems. */
-  public static List<Path> all(Versions versions, Workspace workspace) {
-    List<Path> spark = spark(versions, "sql", workspace);
+  /** One of Spark's modules, then Iceberg and the S3 file systems. */
+  public static List<Path> all(Versions versions, String module, Workspace workspace) {
+    List<Path> spark = spark(versions, module, workspace);
     return Stream.concat(spark.stream(), additions(versions, spark, workspace).stream())
         .distinct()
         .toList();
@@ -44,13 +47,30 @@ public final class SparkJars {
                 .findFirst()
                 .orElseThrow();
     return Stream.of(
-            Jars.of(
+            new Jars(
                 "Iceberg %s for Spark %s".formatted(versions.iceberg(), versions.sparkLine()),
-                "org.apache.iceberg:iceberg-spark-runtime-%s_%s:%s"
-                    .formatted(versions.sparkLine(), versions.scala(), versions.iceberg()),
-                "org.apache.iceberg:iceberg-aws-bundle:" + versions.iceberg()),
-            Jars.of("hadoop-aws " + hadoop, "org.apache.hadoop:hadoop-aws:" + hadoop))
+                iceberg(versions),
+                null),
+            Jars.of("hadoop-aws " + hadoop, HADOOP_AWS + hadoop))
         .flatMap(jars -> jars.resolve(workspace).stream())
         .toList();
+  }
+
+  /**
+   * The additions as {@code spark.jars.packages} takes them, where their versions are known without
+   * Spark's jars.
+   */
+  public static List<String> packages(Versions versions) {
+    String hadoop =
+        Map.of("3.5", Pinned.version("hadoop-aws"), "4.0", "3.4.1", "4.1", "3.4.2")
+            .getOrDefault(versions.sparkLine(), "VERSION_OF_SPARKS_HADOOP");
+    return Stream.concat(iceberg(versions).stream(), Stream.of(HADOOP_AWS + hadoop)).toList();
+  }
+
+  private static List<String> iceberg(Versions versions) {
+    return List.of(
+        "org.apache.iceberg:iceberg-spark-runtime-%s_%s:%s"
+            .formatted(versions.sparkLine(), versions.scala(), versions.iceberg()),
+        "org.apache.iceberg:iceberg-aws-bundle:" + versions.iceberg());
   }
 }

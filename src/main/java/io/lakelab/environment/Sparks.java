@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The Spark engines of a run. Labs that want the same Spark share one. */
-public final class Sparks {
+public final class Sparks implements AutoCloseable {
   private final Workspace workspace;
   private final Function<Lab, SparkEngine.Launcher> launchers;
   private final Map<Key, SparkEngine> engines = new LinkedHashMap<>();
@@ -25,6 +25,12 @@ public final class Sparks {
     return engines.computeIfAbsent(
         new Key(lab.versions(), lab.fixtures().areLarge()),
         key -> workspace.own(new SparkEngine(launchers.apply(lab), workspace)));
+  }
+
+  /** Stops the engines before the run ends. */
+  @Override
+  public synchronized void close() {
+    engines.values().forEach(SparkEngine::close);
   }
 
   /** What the engines reported. Where they differ, every version is named. */

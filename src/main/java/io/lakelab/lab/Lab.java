@@ -11,6 +11,8 @@ import java.util.Map;
 /**
  * A lab: its folder and what its lab.yaml says.
  *
+ * @param prerequisites what must be in place before a learner starts: fixtures, or {@link
+ *     #NAMESPACE}
  * @param parameters the constants in a learner's code that differ from one learner to the next
  * @param submission the files that a learner hands in, in the order in which they run
  * @param matrix the versions that a release is checked on
@@ -22,6 +24,7 @@ public record Lab(
     String title,
     Names names,
     Fixtures fixtures,
+    List<String> prerequisites,
     Map<String, Parameter> parameters,
     List<String> submission,
     Versions versions,
@@ -29,6 +32,7 @@ public record Lab(
     Duration stepTimeout,
     List<String> stepClasses) {
   public static final String FILE = "lab.yaml";
+  public static final String NAMESPACE = "namespace";
   static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofMinutes(2);
 
   /** An empty lake with a default catalog, for a job that was given no lab. */
@@ -41,12 +45,17 @@ public record Lab(
         new Names(
             "learner", "warehouse", "demo", List.of(), "default", "shared-lake", "shared_lake"),
         new Fixtures(nowhere, Map.of()),
+        List.of(),
         Map.of(),
         List.of(),
         Versions.pinned(),
         List.of(),
         DEFAULT_STEP_TIMEOUT,
         List.of());
+  }
+
+  public boolean isBlank() {
+    return folder.equals(blank().folder());
   }
 
   public Lab on(Versions chosen) {
@@ -56,11 +65,28 @@ public record Lab(
         title,
         names,
         fixtures,
+        prerequisites,
         parameters,
         submission,
         chosen,
         matrix,
         stepTimeout,
+        stepClasses);
+  }
+
+  public Lab limitedTo(Duration limit) {
+    return new Lab(
+        name,
+        folder,
+        title,
+        names,
+        fixtures,
+        prerequisites,
+        parameters,
+        submission,
+        versions,
+        matrix,
+        limit,
         stepClasses);
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads lab.yaml. */
 public final class LabFile {
@@ -33,6 +34,7 @@ public final class LabFile {
                 "namespace",
                 "shared",
                 "fixtures",
+                "prerequisites",
                 "parameters",
                 "submission",
                 "versions",
@@ -40,13 +42,21 @@ public final class LabFile {
                 "step-timeout",
                 "steps");
     Versions versions = versions(yaml.at("versions"), Versions.pinned());
+    Fixtures fixtures = fixtures(folder, yaml.at("fixtures"));
+    List<String> possible =
+        Stream.concat(Stream.of(Lab.NAMESPACE), fixtures.keys().keySet().stream()).toList();
+    List<String> prerequisites =
+        yaml.at("prerequisites").isPresent()
+            ? yaml.at("prerequisites").items().stream().map(item -> item.oneOf(possible)).toList()
+            : possible;
     Yaml timeout = yaml.at("step-timeout");
     return new Lab(
         name,
         folder,
         yaml.at("title").text(name),
         names(yaml),
-        fixtures(folder, yaml.at("fixtures")),
+        fixtures,
+        prerequisites,
         parameters(yaml.at("parameters")),
         yaml.at("submission").items().stream().map(Yaml::text).toList(),
         versions,

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A Spark release and the Iceberg runtime that it is given. */
 public record Versions(String spark, String iceberg) {
-  static final String SPARK = "(3\\.5|4\\.\\d+)\\.\\d+(-\\w+)?";
-  static final String SPARK_DESCRIPTION = "a full Spark 3.5 or 4 version, such as 3.5.4";
+  public static final String SPARK = "(3\\.5|4\\.\\d+)\\.\\d+(-\\w+)?";
+  public static final String SPARK_DESCRIPTION = "a full Spark 3.5 or 4 version, such as 3.5.4";
   static final String ICEBERG = "\\d+\\.\\d+\\.\\d+(-\\w+)?";
   static final String ICEBERG_DESCRIPTION = "a full Iceberg version, such as 1.11.0";
 

@@ -38,6 +38,9 @@ public final class Summary {
         check.status(),
         "  %-7s".formatted(check.status().label()),
         " %s (%s)".formatted(check.name(), note));
+    if (check.status() == Status.PASSED && !check.reason().isEmpty()) {
+      terminal.line("          " + check.reason());
+    }
   }
 
   /** The failures, each cause once, then the verdict and where the report is. */
@@ -74,7 +77,7 @@ public final class Summary {
 
   /** Where and why a check failed. */
   public static String describe(Check check) {
-    return (check.place().isEmpty() ? check.name() : check.place())
+    return (check.place().isEmpty() ? check.group() + ": " + check.name() : check.place())
         + "\n"
         + describe(requireNonNull(check.failure())).indent(2).stripTrailing();
   }

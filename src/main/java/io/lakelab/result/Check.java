@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One thing that a job checked: a scenario, or a probe.
  *
  * @param group what it belongs to, such as a lab and its feature
- * @param reason why it was not run, or empty
+ * @param reason why it was not run, a note on a pass, or empty
  */
 public record Check(
     String group,
@@ -25,6 +25,20 @@ public record Check(
         group, name, "", List.of(), Status.FAILED, 0, failure, "", List.of(), List.of());
   }
 
+  public static Check passed(String group, String name) {
+    return new Check(group, name, "", List.of(), Status.PASSED, 0, null, "", List.of(), List.of());
+  }
+
+  public Check under(String otherGroup) {
+    return new Check(
+        otherGroup, name, location, tags, status, millis, failure, reason, steps, tables);
+  }
+
+  public Check named(String otherName) {
+    return new Check(
+        group, otherName, location, tags, status, millis, failure, reason, steps, tables);
+  }
+
   public static Check notRun(String group, String name, String reason) {
     return new Check(
         group, name, "", List.of(), Status.NOT_RUN, 0, null, reason, List.of(), List.of());
@@ -33,7 +47,7 @@ public record Check(
   /** Where the check failed: the step's place and text, or else the check's own. */
   public String place() {
     return steps.stream()
-        .filter(step -> step.status() == Status.FAILED)
+        .filter(step -> step.status() == Status.FAILED && !step.location().isEmpty())
         .findFirst()
         .map(step -> step.location() + "  " + step.text())
         .orElse(location)

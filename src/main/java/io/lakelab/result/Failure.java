@@ -33,6 +33,11 @@ public record Failure(
         Owner.KIT, Exit.FAILED, "lakelab itself failed: " + error, null, null, trace);
   }
 
+  /** The same failure as the environment's, ending the job in this way. */
+  public Failure ending(Exit other) {
+    return new Failure(Owner.ENVIRONMENT, other, message, mismatch, diagnosis, evidence);
+  }
+
   public Failure saying(String other) {
     return new Failure(owner, exit, other, mismatch, diagnosis, evidence);
   }

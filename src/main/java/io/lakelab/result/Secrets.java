@@ -2,6 +2,7 @@ package io.lakelab.result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.URLEncoder;
 import java.security.SecureRandom;
 import java.util.Comparator;
@@ -14,6 +15,9 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final String MASK = "****";
   private static final String MARK = "lks";
+
+  /** Masking fewer characters would garble every word, and show the secret by what is missing. */
+  private static final int SHORTEST = 4;
 
   /** What the kit made is known by its shape, so a long run has no list to keep. */
   private static final Pattern MADE = Pattern.compile(MARK + "[0-9a-f]{32}");
@@ -42,8 +46,9 @@ public final class Secrets {
   }
 
   /** Masks a user's secret from now on, also as it appears in a URL. */
+  @CanIgnoreReturnValue
   public static String protect(String secret) {
-    if (!secret.isBlank()) {
+    if (secret.strip().length() >= SHORTEST) {
       GIVEN.add(secret);
       GIVEN.add(URLEncoder.encode(secret, UTF_8));
     }

@@ -19,6 +19,8 @@ public final class Conda {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(15);
   private static final Duration REPORT_EVERY = Duration.ofSeconds(10);
 
+  private static final String MARKER = ".installed";
+
   private Conda() {}
 
   /**
@@ -36,7 +38,7 @@ public final class Conda {
               // A conda prefix cannot be moved, so a marker tells a whole install from a broken-off
               // one.
               Path prefix = workspace.cache().folder("tools").resolve(name);
-              Path marker = prefix.resolve(".installed");
+              Path marker = prefix.resolve(MARKER);
               if (Files.exists(marker)) {
                 return prefix;
               }
@@ -82,6 +84,10 @@ public final class Conda {
               Files.createFile(marker);
               return prefix;
             });
+  }
+
+  static boolean has(Workspace workspace, String name) {
+    return Files.exists(workspace.cache().root().resolve("tools").resolve(name).resolve(MARKER));
   }
 
   /** A program on the PATH. */

@@ -21,6 +21,7 @@ import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.Exclusion;
 import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.transfer.AbstractTransferListener;
@@ -34,14 +35,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label what the user is told is being downloaded
  * @param bom the POM whose managed versions apply, if any
+ * @param excluded dependencies to leave out, as {@code group:artifact}
  */
-public record Jars(String label, List<String> coordinates, @Nullable String bom) {
+public record Jars(
+    String label, List<String> coordinates, @Nullable String bom, List<String> excluded) {
+  public Jars(String label, List<String> coordinates, @Nullable String bom) {
+    this(label, coordinates, bom, List.of());
+  }
+
   public static Jars of(String label, String... coordinates) {
     return new Jars(label, List.of(coordinates), null);
   }
 
+  /** One artifact, without what its POM says that it needs. */
+  public static Path alone(String label, String coordinate, Workspace workspace) {
+    return new Jars(label, List.of(coordinate), null, List.of("*:*")).resolve(workspace).get(0);
+  }
+
   public List<Path> resolve(Workspace workspace) {
-    String key = Cache.key(coordinates + " " + bom);
+    String key = Cache.key(coordinates + " " + bom + excluded);
     return workspace
         .cache()
         .locked(
@@ -102,9 +114,14 @@ public record Jars(String label, List<String> coordinates, @Nullable String bom)
                       new ArtifactDescriptorRequest(
                           new DefaultArtifact(bom), maven.remoteRepositories(), null))
                   .getManagedDependencies();
+      List<Exclusion> exclusions =
+          excluded.stream()
+              .map(name -> name.split(":", 2))
+              .map(parts -> new Exclusion(parts[0], parts[1], "*", "*"))
+              .toList();
       List<Dependency> roots =
           coordinates.stream()
-              .map(name -> new Dependency(new DefaultArtifact(name), "compile"))
+              .map(name -> new Dependency(new DefaultArtifact(name), "compile", false, exclusions))
               .toList();
       DependencyRequest request =
           new DependencyRequest(

@@ -19,6 +19,9 @@ public final class Jvm {
   public static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmx1g");
 
+  /** The fact, in a worker's reply to Start, that says whether it could use its class archive. */
+  public static final String VM_INFO = "java.vm.info";
+
   /** Variables that would lead a child to the user's own accounts or installations. */
   private static final Pattern FOREIGN =
       Pattern.compile("(AWS|SPARK|HADOOP|PYSPARK)_.*|_?(JDK_)?JAVA_(TOOL_)?OPTIONS");
@@ -72,7 +75,7 @@ public final class Jvm {
   /** Takes what a started worker said of its JVM, and returns the rest of what it said. */
   public Map<String, String> started(Map<String, String> facts) {
     Map<String, String> rest = new LinkedHashMap<>(facts);
-    if (!Strings.nullToEmpty(rest.remove("java.vm.info")).contains("sharing")) {
+    if (!Strings.nullToEmpty(rest.remove(VM_INFO)).contains("sharing")) {
       archive.discard();
     }
     return rest;

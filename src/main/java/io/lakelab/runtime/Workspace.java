@@ -1,10 +1,13 @@
 package io.lakelab.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -51,6 +54,10 @@ public final class Workspace implements AutoCloseable {
   /** The log file of one part, beside the report. */
   public Path log(String part) {
     return logs.resolve(part + ".log");
+  }
+
+  public PrintStream openLog(String part) {
+    return new PrintStream(KitLog.open(log(part)), true, UTF_8);
   }
 
   /** A folder that is deleted when the run ends. */

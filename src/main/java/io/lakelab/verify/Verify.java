@@ -1,5 +1,8 @@
 package io.lakelab.verify;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Need;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.Environments;
 import io.lakelab.lab.Lab;
@@ -17,6 +20,8 @@ import io.lakelab.steps.World;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,15 +78,16 @@ public final class Verify {
   public List<Check> checks(Selection selection) {
     try {
       workspace.terminal().status("Starting " + environment.description());
-      selection
-          .scenarios()
-          .forEach(
-              (lab, scenarios) ->
-                  environment.prepare(
-                      lab,
+      Map<Lab, Set<Need>> needs =
+          ImmutableMap.copyOf(
+              Maps.transformValues(
+                  selection.scenarios(),
+                  scenarios ->
                       scenarios.stream()
                           .flatMap(scenario -> scenario.needs().stream())
                           .collect(Collectors.toSet())));
+      environment.prepare(needs);
+      needs.forEach(environment::preflight);
     } catch (Problem problem) {
       Stream<Check> left =
           selection.scenarios().entrySet().stream()

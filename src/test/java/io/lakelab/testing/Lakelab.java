@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.cli.Main;
 import io.lakelab.report.Json;
@@ -27,6 +28,7 @@ public final class Lakelab {
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
   private final Path folder;
+  private List<String> prefix = List.of();
   private final Map<String, String> variables = new HashMap<>();
 
   /** A command that has ended. */
@@ -103,6 +105,13 @@ public final class Lakelab {
     return this;
   }
 
+  /** Runs the launcher as the argument of another command. */
+  @CanIgnoreReturnValue
+  public Lakelab behind(List<String> words) {
+    prefix = words;
+    return this;
+  }
+
   public Outcome run(String... arguments) throws IOException, InterruptedException {
     try (Running running = start(arguments)) {
       return running.finish();
@@ -114,7 +123,9 @@ public final class Lakelab {
     Path log = Files.createTempFile(folder, ".output", ".txt");
     ProcessBuilder command =
         new ProcessBuilder(
-            Stream.concat(Stream.of(HOME.resolve("lakelab").toString()), words.stream()).toList());
+            Streams.concat(
+                    prefix.stream(), Stream.of(HOME.resolve("lakelab").toString()), words.stream())
+                .toList());
     command.environment().remove("GITHUB_ACTIONS");
     command.environment().putAll(variables);
     Path out =

@@ -1,9 +1,8 @@
 package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
-import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.Sparks;
@@ -37,25 +36,26 @@ public final class EmbeddedEnvironment implements Environment {
   }
 
   @Override
-  public void prepare(Lab lab, Set<Need> needs) {
-    if (needs.contains(Need.SPARK)) {
-      sparks.of(lab).warmUp();
-    }
-    if (needs.contains(Need.TRINO)) {
-      trino.warmUp(new Roster(lab.names()));
-    }
+  public void prepare(Map<Lab, Set<Need>> needs) {
+    needs.forEach(
+        (lab, wanted) -> {
+          if (wanted.contains(Need.SPARK)) {
+            sparks.of(lab).warmUp();
+          }
+          if (wanted.contains(Need.TRINO)) {
+            trino.warmUp(new Owners(lab.names()));
+          }
+        });
     servers.start();
   }
 
   @Override
-  public synchronized Lake lend(Lab lab, Set<Need> needs) {
-    Tenant tenant =
-        tenants.computeIfAbsent(
-            lab,
-            key ->
-                workspace.own(
-                    tenant(lab, workspace.scratch("lakes/" + tenants.size()), Tenant.Terms.PLAIN)));
-    return new Lake(tenant, Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
+  public synchronized Site site(Lab lab) {
+    return tenants.computeIfAbsent(
+        lab,
+        key ->
+            workspace.own(
+                tenant(lab, workspace.scratch("lakes/" + tenants.size()), Tenant.Terms.PLAIN)));
   }
 
   /**

@@ -59,29 +59,29 @@ final class EmbeddedTrino {
   }
 
   /** Starts Trino with the learner's catalog, without waiting for either. */
-  void warmUp(Roster roster) {
+  void warmUp(Owners owners) {
     running.start();
-    new Background<>("trino-catalog", () -> holder(roster.catalog(Role.LEARNER))).start();
+    new Background<>("trino-catalog", () -> holder(owners.catalog(Role.LEARNER))).start();
   }
 
   Map<String, String> versions() {
     return versions;
   }
 
-  /** Points the roster's catalogs at a tenant, and signs one of its roles in. */
-  synchronized TrinoAccess access(Roster roster, Role role, Function<Role, Rights> tenant) {
-    Set<Role> owners = EnumSet.of(role, Role.MANAGER);
-    owners.forEach(owner -> holder(roster.catalog(owner)).set(Optional.of(tenant.apply(owner))));
+  /** Points a lab's catalogs at a tenant, and signs one of its roles in. */
+  synchronized TrinoAccess access(Owners owners, Role role, Function<Role, Rights> tenant) {
+    Set<Role> visible = EnumSet.of(role, Role.MANAGER);
+    visible.forEach(owner -> holder(owners.catalog(owner)).set(Optional.of(tenant.apply(owner))));
     // Trino takes no password without TLS, so the user name itself is the run's secret.
     String user =
         users.computeIfAbsent(
-            owners.stream().map(roster::catalog).collect(Collectors.toSet()),
+            visible.stream().map(owners::catalog).collect(Collectors.toSet()),
             catalogs -> {
               String name = Secrets.make();
               call(new Request.Admit(name, catalogs));
               return name;
             });
-    return new TrinoAccess(running.get().url(), Map.of("user", user), roster.catalog(role));
+    return new TrinoAccess(running.get().url(), Map.of("user", user), owners.catalog(role));
   }
 
   private synchronized AtomicReference<Optional<Rights>> holder(String catalog) {

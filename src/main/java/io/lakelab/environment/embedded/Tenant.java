@@ -2,13 +2,9 @@ package io.lakelab.environment.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.CatalogAccess;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
 import io.lakelab.engine.SparkEngine;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Problem;
@@ -16,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,12 +19,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** One lab's buckets, catalogs and accounts, in a folder that nobody else's keys reach. */
-public final class Tenant implements Site, AutoCloseable {
+public final class Tenant implements OwnedSite, AutoCloseable {
   /** An object counts as at least this much against a quota, so that their number is capped too. */
   private static final long SMALLEST_OBJECT_BYTES = 16 << 10;
 
   private final Servers servers;
-  private final Roster roster;
+  private final Owners owners;
   private final Path folder;
   private final Terms terms;
   private final SparkEngine spark;
@@ -51,7 +45,7 @@ public final class Tenant implements Site, AutoCloseable {
   Tenant(
       Servers servers, Lab lab, Path folder, Terms terms, SparkEngine spark, EmbeddedTrino trino) {
     this.servers = servers;
-    this.roster = new Roster(lab.names());
+    this.owners = new Owners(lab.names());
     this.folder = folder.toAbsolutePath().normalize();
     this.terms = terms;
     this.spark = spark;
@@ -69,27 +63,13 @@ public final class Tenant implements Site, AutoCloseable {
 
   @Override
   public Account account(Role role) {
-    Keys own = requireNonNull(keys.get(role));
-    StorageAccess storage = own.toStorage(servers.storage());
-    return new Account(
-        storage,
-        roster.bucket(role),
-        own.toCatalog(roster.catalog(role), servers.catalog(), storage));
+    return owners.account(
+        role, requireNonNull(keys.get(role)), servers.storage(), servers.catalog());
   }
 
   @Override
-  public String sharedBucket() {
-    return roster.bucket(Role.MANAGER);
-  }
-
-  @Override
-  public String sharedCatalog() {
-    return roster.catalog(Role.MANAGER);
-  }
-
-  @Override
-  public List<String> aliases() {
-    return roster.names().aliases();
+  public Owners owners() {
+    return owners;
   }
 
   @Override
@@ -99,23 +79,7 @@ public final class Tenant implements Site, AutoCloseable {
 
   @Override
   public TrinoAccess trino(Role role) {
-    return trino.access(roster, role, this::rights);
-  }
-
-  @Override
-  public Map<String, String> sparkSettings(Role role) {
-    Map<String, String> settings = new LinkedHashMap<>(Site.super.sparkSettings(role));
-    settings.putAll(
-        new CatalogAccess(
-                sharedCatalog(),
-                ImmutableMap.<String, String>builder()
-                    .putAll(account(role).catalog().properties())
-                    .put("warehouse", sharedCatalog())
-                    .buildKeepingLast())
-            .sparkSettings(sharedCatalog()));
-    // S3Proxy keeps ETags in extended attributes, which not every disk has.
-    settings.put("fs.s3a.change.detection.version.required", "false");
-    return settings;
+    return trino.access(owners, role, this::rights);
   }
 
   /** Whether a write was refused for want of room. */
@@ -138,13 +102,13 @@ public final class Tenant implements Site, AutoCloseable {
     return new Rights() {
       @Override
       public Set<String> buckets() {
-        return Set.of(roster.bucket(role));
+        return Set.of(owners.bucket(role));
       }
 
       @Override
       public Optional<Path> folder(String bucket) {
         boolean own =
-            bucket.equals(roster.bucket(role))
+            bucket.equals(owners.bucket(role))
                 || (role == Role.LEARNER && terms.ownBuckets().test(bucket));
         return own ? Optional.of(bucketFolder(role)) : Optional.empty();
       }
@@ -157,15 +121,15 @@ public final class Tenant implements Site, AutoCloseable {
       @Override
       public CatalogServer.Client catalogs() {
         return warehouse ->
-            roster
+            owners
                 .ownerOf(warehouse)
                 .map(
                     owner ->
                         new CatalogServer.Grant(
                             () ->
                                 catalogs.catalog(
-                                    warehouse, roster.bucket(owner), account(owner).storage()),
-                            Roster.privilege(role, owner)));
+                                    warehouse, owners.bucket(owner), account(owner).storage()),
+                            Owners.privilege(role, owner)));
       }
     };
   }

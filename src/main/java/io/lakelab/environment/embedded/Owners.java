@@ -1,7 +1,10 @@
 package io.lakelab.environment.embedded;
 
+import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
+import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Names;
+import java.net.URI;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -9,7 +12,7 @@ import java.util.stream.Stream;
  * Who owns what on a lakehouse that the kit sets up. The manager owns the shared bucket and
  * catalog.
  */
-public record Roster(Names names) {
+public record Owners(Names names) {
   public String bucket(Role role) {
     return switch (role) {
       case LEARNER -> names.bucket();
@@ -24,6 +27,12 @@ public record Roster(Names names) {
       case CLASSMATE -> "lakelab_classmate";
       case MANAGER -> names.sharedCatalog();
     };
+  }
+
+  public Account account(Role role, Keys keys, URI storageEndpoint, URI catalogServer) {
+    StorageAccess storage = keys.toStorage(storageEndpoint);
+    return new Account(
+        storage, bucket(role), keys.toCatalog(catalog(role), catalogServer, storage));
   }
 
   public Optional<Role> ownerOf(String catalog) {

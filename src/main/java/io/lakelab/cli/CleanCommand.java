@@ -1,0 +1,22 @@
+package io.lakelab.cli;
+
+import io.lakelab.doctor.Clean;
+import io.lakelab.environment.Environments;
+import io.lakelab.result.Exit;
+import io.lakelab.runtime.Terminal;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "clean",
+    description = "Removes what a killed run left in an environment.",
+    footer = {"", "Example:", "  lakelab clean --env course.yaml"})
+final class CleanCommand extends JobCommand {
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    return Clean.run(Environments.file(environment.choice), out, terminal).exit();
+  }
+}

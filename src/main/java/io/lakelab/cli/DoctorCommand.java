@@ -1,0 +1,48 @@
+package io.lakelab.cli;
+
+import io.lakelab.doctor.Doctor;
+import io.lakelab.environment.Environments;
+import io.lakelab.environment.existing.Roster;
+import io.lakelab.result.Exit;
+import io.lakelab.runtime.Terminal;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "doctor",
+    description =
+        "Probes an environment layer by layer, and names the cause and fix of each fault.",
+    footer = {
+      "",
+      "Examples:",
+      "  lakelab doctor --env course.yaml",
+      "  lakelab doctor --env course.yaml --lab cars-crud --roster class.csv"
+    })
+final class DoctorCommand extends JobCommand {
+  @Option(
+      names = "--lab",
+      paramLabel = "LAB",
+      description = "Also checks, read-only, that what this lab needs is in place.")
+  private @Nullable String lab;
+
+  @Option(
+      names = "--roster",
+      paramLabel = "FILE",
+      description =
+          "A CSV file whose columns fill the environment file's variables. Each row is probed.")
+  private @Nullable Path roster;
+
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    Doctor doctor = new Doctor(engines.labOrBlank(lab), terminal);
+    return (roster == null
+            ? doctor.examine(environment.choice, out)
+            : doctor.examine(Roster.read(roster, Environments.file(environment.choice)), out))
+        .exit();
+  }
+}

@@ -1,0 +1,358 @@
+package io.lakelab.doctor;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import io.lakelab.engine.CatalogAccess;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Fault;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Location;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Reach;
+import io.lakelab.engine.RestCatalogClient;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
+import io.lakelab.engine.SparkSettings;
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.existing.ExistingEnvironment;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Check;
+import io.lakelab.result.Diagnosis;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import io.lakelab.steps.Expect;
+import io.lakelab.table.Rows;
+import io.lakelab.table.Written;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Probes one environment, layer by layer, on a lake of its own. */
+final class Examination {
+  private static final Duration PATIENCE = ExistingEnvironment.PATIENCE;
+  private static final Schema SCHEMA =
+      new Schema(
+          Types.NestedField.optional(1, "id", Types.IntegerType.get()),
+          Types.NestedField.optional(2, "name", Types.StringType.get()));
+  private static final String CSV = "id,name\n1,Ada\n2,Linus\n3,Grace\n";
+  private static final String BY_CATALOG = "made_by_catalog";
+  private static final String BY_SPARK = "made_by_spark";
+
+  private final Environment environment;
+  private final Lab lab;
+  private final Site site;
+  private final Findings findings;
+  private @Nullable Lake lake;
+
+  Examination(Environment environment, Lab lab, Findings findings) {
+    this.environment = environment;
+    this.lab = lab;
+    this.site = environment.site(lab);
+    this.findings = findings;
+  }
+
+  void run() {
+    try {
+      storage();
+      catalog();
+      spark();
+      trino();
+      roundTrip();
+    } finally {
+      giveBack();
+    }
+  }
+
+  /** Looks, without writing, for what the lab expects to be there under its real names. */
+  void prerequisites() {
+    try (Lake real = new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
+      findings.follow(real);
+      for (String needed : lab.prerequisites()) {
+        if (needed.equals(Lab.NAMESPACE)) {
+          findings.observe(
+              Layer.LAB,
+              "The namespace %s exists".formatted(real.namespaceIn(Engine.SPARK)),
+              () ->
+                  present(
+                      real.catalog().hasNamespace(real.namespace()),
+                      "namespace " + real.namespace(),
+                      "Run CREATE NAMESPACE " + real.namespaceIn(Engine.SPARK)));
+        } else {
+          Location object = real.folder().resolve(lab.fixtures().key(needed));
+          findings.observe(
+              Layer.LAB,
+              object + " is uploaded",
+              () ->
+                  present(
+                      real.storage().list(object, 1).contains(object),
+                      "object " + object,
+                      "Upload %s under that key"
+                          .formatted(TextFile.show(lab.fixtures().file(needed)))));
+        }
+      }
+    }
+  }
+
+  private void storage() {
+    findings.require(
+        Layer.STORAGE,
+        "The store answers and lists the bucket",
+        () -> Reach.storage(site.account(Role.LEARNER), PATIENCE));
+    findings.require(
+        Layer.STORAGE,
+        "An object can be written and read back",
+        () -> {
+          lake = environment.lend(lab, Set.of(Need.SPARK, Need.TRINO));
+          findings.follow(lake);
+          lake.storage().write(csv(), CSV);
+          if (!lake.storage().readText(csv()).equals(CSV)) {
+            throw Problem.unmet("The store returned other bytes than it was given");
+          }
+        });
+    findings.observe(
+        Layer.STORAGE,
+        "Objects can be deleted",
+        () -> {
+          Location object = lake().folder().resolve("delete-me");
+          lake().storage().write(object, CSV);
+          lake().storage().delete(object);
+          return noteOf(Fault.BATCH_DELETE_CHECKSUM, () -> lake().storage().deleteInBatch(object));
+        });
+    others(
+        Layer.STORAGE, "lists their bucket", role -> Reach.storage(site.account(role), PATIENCE));
+  }
+
+  private void catalog() {
+    CatalogAccess access = site.account(Role.LEARNER).catalog();
+    findings.require(
+        Layer.CATALOG,
+        access.isRest()
+            ? "The catalog signs the account in and lists namespaces"
+            : "The metastore's port answers",
+        () -> Reach.catalog(access, PATIENCE));
+    if (access.isRest()) {
+      findings.require(
+          Layer.CATALOG,
+          "The catalog creates a namespace and a table",
+          List.of(Layer.STORAGE),
+          () ->
+              ((RestCatalogClient) lake().catalog())
+                  .createEmptyTable(lake().namespace(), BY_CATALOG, SCHEMA));
+    }
+    others(
+        Layer.CATALOG,
+        "is signed in",
+        role -> Reach.catalog(site.account(role).catalog(), PATIENCE));
+  }
+
+  private void spark() {
+    findings.require(Layer.SPARK, "Spark starts", () -> lake().spark().run("SELECT version()"));
+    findings.require(
+        Layer.SPARK,
+        "Spark's settings lead to the catalog and to storage",
+        () -> SparkSettings.check(lake()));
+    findings.require(
+        Layer.SPARK,
+        "Spark reads a file through s3a://",
+        () -> {
+          lake()
+              .spark()
+              .read("csv", csv().toString(), Map.of("header", "true", "inferSchema", "true"));
+          Expect.count(3, lake().spark().collect().rows().size(), "The file", "row");
+        });
+    findings.require(
+        Layer.SPARK,
+        "Spark writes an Iceberg table and reads it with a filter",
+        () -> {
+          lake().spark().run("CREATE NAMESPACE IF NOT EXISTS " + lake().namespaceIn(Engine.SPARK));
+          lake().spark().createOrReplace(lake().table(Engine.SPARK, BY_SPARK), Map.of());
+          if (!lake().catalog().tables(lake().namespace()).contains(BY_SPARK)) {
+            throw Fault.SPARK_ELSEWHERE.found(
+                "The table that Spark made is not in the environment file's catalog", List.of());
+          }
+          expectName("Linus", Engine.SPARK);
+        });
+    findings.observe(
+        Layer.SPARK,
+        "Iceberg's SQL extensions are loaded",
+        () -> {
+          lake()
+              .spark()
+              .run(
+                  lake()
+                      .expandSql(
+                          Engine.SPARK,
+                          "CALL ${catalog}.system.ancestors_of('${namespace}.%s')"
+                              .formatted(BY_SPARK)));
+          return "";
+        });
+  }
+
+  private void trino() {
+    findings.require(
+        Layer.TRINO,
+        "Trino signs the account in and has the catalog",
+        () ->
+            lake()
+                .session(Engine.TRINO)
+                .run(
+                    lake()
+                        .expandSql(
+                            Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'")));
+    boolean rest = site.account(Role.LEARNER).catalog().isRest();
+    List<Layer> maker = rest ? List.of() : List.of(Layer.SPARK);
+    findings.require(
+        Layer.TRINO,
+        "Trino sees the catalog's tables",
+        maker,
+        () -> {
+          Rows found =
+              lake()
+                  .session(Engine.TRINO)
+                  .run(
+                      lake()
+                          .expandSql(
+                              Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'"))
+                  .rows();
+          if (found.isEmpty()) {
+            throw Fault.DIFFERENT_CATALOGS.found(
+                "Trino does not list the namespace %s, which the catalog has"
+                    .formatted(lake().namespace()),
+                List.of());
+          }
+        });
+    findings.require(
+        Layer.TRINO,
+        "Trino writes to storage and reads from it",
+        maker,
+        () -> {
+          String table = lake().table(Engine.TRINO, "made_by_trino");
+          try {
+            lake().session(Engine.TRINO).run("CREATE TABLE %s AS SELECT 1 AS id".formatted(table));
+          } catch (Problem problem) {
+            // The catalog has just answered Trino, so a wait or a refused connection is storage's.
+            boolean unreached =
+                !(problem instanceof EngineError) || problem.failure().exit() == Exit.UNREACHABLE;
+            throw unreached
+                ? Fault.TRINO_CANNOT_REACH_STORAGE.found(
+                    "Trino could not create a table", List.of(problem.failure().message()))
+                : problem;
+          }
+          Expect.count(
+              1,
+              lake().session(Engine.TRINO).run("SELECT sum(id) FROM " + table).count(),
+              table,
+              "row");
+        });
+  }
+
+  private void roundTrip() {
+    findings.require(
+        Layer.ROUND_TRIP, "Trino reads what Spark wrote", () -> expectName("Linus", Engine.TRINO));
+    findings.observe(
+        Layer.ROUND_TRIP,
+        "Spark reads what Trino changed",
+        () -> {
+          expectName("Linus", Engine.SPARK);
+          lake()
+              .session(Engine.TRINO)
+              .run(
+                  "UPDATE %s SET name = 'Edsger' WHERE id = 2"
+                      .formatted(lake().table(Engine.TRINO, BY_SPARK)));
+          boolean stale = Objects.equals(name(Engine.SPARK).first(1), List.of(List.of("Linus")));
+          lake().spark().run("REFRESH TABLE " + lake().table(Engine.SPARK, BY_SPARK));
+          expectName("Edsger", Engine.SPARK);
+          return stale ? note(Fault.SPARK_CACHE) : "";
+        });
+  }
+
+  /** A probe of each further account that the environment has. */
+  private void others(Layer layer, String what, Consumer<Role> probe) {
+    for (Role role : Sets.difference(site.roles(), Set.of(Role.LEARNER))) {
+      findings.observe(
+          layer,
+          "The %s %s".formatted(role.key(), what),
+          () -> {
+            probe.accept(role);
+            return "";
+          });
+    }
+  }
+
+  private void giveBack() {
+    try {
+      if (lake != null) {
+        lake.close();
+      }
+    } catch (Problem problem) {
+      findings.add(
+          Check.failed(
+              Layer.CATALOG.label(),
+              "What the probes made is removed",
+              problem.failure().ending(Exit.FAILED)));
+    }
+  }
+
+  private void expectName(String expected, Engine engine) {
+    Expect.rows(
+        new Written(List.of("name"), List.of(List.of(expected))),
+        name(engine),
+        "Row 2 in " + engine.label());
+  }
+
+  private Rows name(Engine engine) {
+    return lake()
+        .session(engine)
+        .run("SELECT name FROM %s WHERE id = 2".formatted(lake().table(engine, BY_SPARK)))
+        .rows();
+  }
+
+  private static String present(boolean found, String what, String fix) {
+    if (!found) {
+      throw new Problem(
+          Failure.of(Owner.ENVIRONMENT, Exit.FAILED, "There is no " + what)
+              .explainedBy(
+                  new Diagnosis(
+                      "prerequisite-missing",
+                      "The lab expects it to be there before it starts.",
+                      fix + ".")));
+    }
+    return "";
+  }
+
+  /** A fault that the labs can live with is named, and fails nothing. */
+  private static String noteOf(Fault harmless, Runnable attempt) {
+    try {
+      attempt.run();
+      return "";
+    } catch (EngineError error) {
+      return error.fault().equals(Optional.of(harmless)) ? note(harmless) : "";
+    }
+  }
+
+  private static String note(Fault fault) {
+    return "Note (%s): %s %s"
+        .formatted(fault.diagnosis().fault(), fault.diagnosis().cause(), fault.diagnosis().fix());
+  }
+
+  private Location csv() {
+    return lake().folder().resolve("probe.csv");
+  }
+
+  private Lake lake() {
+    return requireNonNull(lake);
+  }
+}

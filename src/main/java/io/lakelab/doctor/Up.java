@@ -1,0 +1,188 @@
+package io.lakelab.doctor;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Site;
+import io.lakelab.engine.TrinoAccess;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.environment.SparkJars;
+import io.lakelab.environment.Stock;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.lab.Versions;
+import io.lakelab.report.Output;
+import io.lakelab.result.Check;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Results;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.runtime.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps an embedded lakehouse running under a lab's own names, to do the lab on. */
+public final class Up {
+  private static final String FIRST_LINE =
+      "# Written by lakelab up. Its addresses and keys last until that command ends.";
+
+  private Up() {}
+
+  /** Runs until the process is stopped. */
+  public static void run(Lab lab, @Nullable Path environmentFile, Path out, Terminal terminal) {
+    if (environmentFile != null
+        && environmentFile.toFile().length() > 0
+        && !TextFile.read(environmentFile).startsWith(FIRST_LINE)) {
+      throw Problem.badInput(
+          "%s exists, and lakelab up did not write it. Name another file."
+              .formatted(TextFile.show(environmentFile)));
+    }
+    Instant started = Instant.now();
+    try (Output output = Output.claimOrNext(out);
+        Workspace workspace = output.workspace(terminal)) {
+      EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
+      environment.prepare(Map.of(lab, Set.of(Need.TRINO)));
+      Site site = environment.site(lab);
+      Stock.load(site, lab);
+      String settings = connecting(site, lab);
+      if (environmentFile != null) {
+        write(environmentFile, environmentFile(site));
+      }
+      output.write(
+          Results.of(
+              "up",
+              lab.name(),
+              environment.description(),
+              environment.versions(),
+              started,
+              List.of(Check.passed("Lakehouse", "Storage, the catalog and Trino have started"))));
+      terminal.reveal(settings);
+      terminal.line(
+          (environmentFile == null
+                  ? ""
+                  : "Wrote %s for --env.\n".formatted(TextFile.show(environmentFile)))
+              + "The lakehouse is up. Ctrl-C stops it and deletes its data.");
+      Uninterruptibles.awaitUninterruptibly(new CountDownLatch(1));
+    }
+  }
+
+  private static String connecting(Site site, Lab lab) {
+    Account learner = site.account(Role.LEARNER);
+    TrinoAccess trino = site.trino(Role.LEARNER);
+    Map<String, String> settings =
+        new LinkedHashMap<>(
+            Maps.filterKeys(LocalSpark.SETTINGS, key -> key.equals("spark.sql.extensions")));
+    site.sparkSettings(Role.LEARNER)
+        .forEach(
+            (key, value) ->
+                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
+    Versions versions = lab.versions();
+    return """
+    # Storage: %s, bucket %s%s
+    #   access key %s
+    #   secret key %s
+
+    # Trino's CLI:
+    #   trino --server %s --user %s --catalog %s
+
+    # PySpark %s:
+    from pyspark.sql import SparkSession
+
+    spark = (
+        SparkSession.builder
+        .config("spark.jars.packages", "%s")
+    %s    .getOrCreate()
+    )
+    """
+        .formatted(
+            learner.storage().endpoint(),
+            learner.bucket(),
+            lab.fixtures().keys().isEmpty()
+                ? ""
+                : ", holding " + String.join(", ", lab.fixtures().keys().values()),
+            learner.storage().accessKey(),
+            learner.storage().secretKey(),
+            trino.url(),
+            trino.properties().get("user"),
+            trino.catalog(),
+            versions.spark(),
+            String.join(",", SparkJars.packages(versions)),
+            settings.entrySet().stream()
+                .map(
+                    setting ->
+                        "    .config(\"%s\", \"%s\")\n"
+                            .formatted(setting.getKey(), setting.getValue()))
+                .collect(joining()));
+  }
+
+  private static String environmentFile(Site site) {
+    return FIRST_LINE
+        + "\nname: the lakehouse of lakelab up\nspark:\n  mode: local\n"
+        + account(site, Role.LEARNER)
+        + "shared:\n  bucket: %s\n  catalog: %s\n"
+            .formatted(site.sharedBucket(), site.sharedCatalog())
+        + Stream.of(Role.CLASSMATE, Role.MANAGER)
+            .map(role -> role.key() + ":\n" + account(site, role).indent(2))
+            .collect(joining());
+  }
+
+  private static String account(Site site, Role role) {
+    Account account = site.account(role);
+    Map<String, String> catalog = account.catalog().properties();
+    return """
+    storage:
+      endpoint: %s
+      bucket: %s
+      access-key: %s
+      secret-key: %s
+    catalog:
+      name: %s
+      uri: %s
+      warehouse: %s
+      credential: %s
+      scope: %s
+    trino:
+      url: %s
+      user: %s
+    """
+        .formatted(
+            account.storage().endpoint(),
+            account.bucket(),
+            account.storage().accessKey(),
+            account.storage().secretKey(),
+            account.catalog().name(),
+            catalog.get("uri"),
+            catalog.get("warehouse"),
+            catalog.get("credential"),
+            catalog.get("scope"),
+            site.trino(role).url(),
+            site.trino(role).properties().get("user"));
+  }
+
+  /** A temporary file is readable by its owner alone, and stays so when it is moved. */
+  private static void write(Path file, String text) {
+    try {
+      Path folder = Files.createDirectories(file.toAbsolutePath().getParent());
+      Files.move(
+          Files.writeString(Files.createTempFile(folder, ".lakelab", null), text),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw Problem.badInput("Cannot write %s: %s".formatted(TextFile.show(file), e));
+    }
+  }
+}

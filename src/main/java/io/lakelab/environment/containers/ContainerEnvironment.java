@@ -1,0 +1,105 @@
+package io.lakelab.environment.containers;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Site;
+import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.TrinoAccess;
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.environment.Sparks;
+import io.lakelab.environment.embedded.OwnedSite;
+import io.lakelab.environment.embedded.Owners;
+import io.lakelab.lab.Lab;
+import io.lakelab.runtime.Background;
+import io.lakelab.runtime.Workspace;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.testcontainers.utility.DockerImageName;
+
+/** MinIO, the catalog and Trino in containers, with the kit's own Spark on this machine. */
+public final class ContainerEnvironment implements Environment {
+  private final Workspace workspace;
+  private final Sparks sparks;
+  private final Map<String, String> images = new LinkedHashMap<>();
+  private @Nullable Started started;
+
+  private record Started(
+      Plan plan, Background<URI> storage, Background<URI> catalog, Background<URI> trino) {}
+
+  private record ContainerSite(Started started, Owners owners, SparkEngine spark)
+      implements OwnedSite {
+    @Override
+    public Account account(Role role) {
+      return owners.account(
+          role, started.plan().keysOf(role), started.storage().get(), started.catalog().get());
+    }
+
+    @Override
+    public TrinoAccess trino(Role role) {
+      return new TrinoAccess(
+          started.trino().get(),
+          Map.of("user", started.plan().trinoUser(role)),
+          owners.catalog(role));
+    }
+  }
+
+  public ContainerEnvironment(Workspace workspace) {
+    this.workspace = workspace;
+    this.sparks = new Sparks(workspace, lab -> new LocalSpark(lab, workspace));
+  }
+
+  @Override
+  public String description() {
+    return "MinIO and Trino containers";
+  }
+
+  @Override
+  public void prepare(Map<Lab, Set<Need>> needs) {
+    Plan plan = Plan.of(needs.keySet());
+    Docker docker = new Docker(workspace);
+    DockerImageName minio = docker.image("minio");
+    DockerImageName trino = docker.image("trino");
+    images.put("MinIO image", minio.toString());
+    images.put("Trino image", trino.toString());
+    Containers containers = new Containers(docker, plan);
+    Started all =
+        new Started(
+            plan,
+            new Background<>("minio", () -> containers.minio(minio)).start(),
+            new Background<>("catalog", () -> containers.catalog(trino)).start(),
+            new Background<>("trino", () -> containers.trino(trino)));
+    needs.forEach(
+        (lab, wanted) -> {
+          if (wanted.contains(Need.TRINO)) {
+            all.trino().start();
+          }
+          if (wanted.contains(Need.SPARK)) {
+            sparks.of(lab).warmUp();
+          }
+        });
+    started = all;
+    all.storage().get();
+    all.catalog().get();
+  }
+
+  @Override
+  public Site site(Lab lab) {
+    return new ContainerSite(requireNonNull(started), new Owners(lab.names()), sparks.of(lab));
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return ImmutableMap.<String, String>builder()
+        .putAll(sparks.versions())
+        .putAll(images)
+        .buildOrThrow();
+  }
+}

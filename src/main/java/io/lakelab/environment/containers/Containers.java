@@ -1,0 +1,193 @@
+package io.lakelab.environment.containers;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Role;
+import io.lakelab.environment.embedded.Keys;
+import io.lakelab.environment.embedded.Owners;
+import io.lakelab.result.Problem;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.testcontainers.containers.Container;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.MinIOContainer;
+import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.images.builder.Transferable;
+import org.testcontainers.trino.TrinoContainer;
+import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.MountableFile;
+
+/** Starts each container, set up for a plan, and returns its address as seen from outside. */
+record Containers(Docker docker, Plan plan) {
+  private static final URI TRINO = URI.create("http://trino:8080");
+  private static final int READABLE = 0755;
+
+  URI minio(DockerImageName image) {
+    Keys root = Keys.make();
+    MinIOContainer minio =
+        docker.start(
+            "minio",
+            new MinIOContainer(image.asCompatibleSubstituteFor("minio/minio"))
+                .withUserName(root.id())
+                .withPassword(root.secret())
+                .withEnv("MINIO_UPDATE", "off")
+                .withEnv(
+                    "MC_HOST_lab",
+                    "http://%s:%s@127.0.0.1:9000".formatted(root.id(), root.secret()))
+                .withCopyToContainer(Transferable.of(accounts()), "/tmp/accounts.sh"));
+    try {
+      Container.ExecResult result = minio.execInContainer("sh", "/tmp/accounts.sh");
+      if (result.getExitCode() != 0) {
+        throw Problem.unreachable(
+            "Could not make MinIO's accounts with the image's mc: " + result.getStderr());
+      }
+    } catch (IOException | InterruptedException e) {
+      throw Problem.unreachable("Could not make MinIO's accounts: " + e);
+    }
+    return Docker.outside(minio, Plan.STORAGE);
+  }
+
+  /** The kit's own catalog runs on the Java in Trino's image, which saves pulling a third. */
+  URI catalog(DockerImageName javaImage) {
+    GenericContainer<?> catalog =
+        new GenericContainer<>(javaImage)
+            .withExposedPorts(Plan.CATALOG.getPort())
+            .withCopyToContainer(
+                Transferable.of(Plan.JSON.valueToTree(plan).toString(), READABLE), "/tmp/plan.json")
+            .waitingFor(Wait.forLogMessage(CatalogMain.READY + ".*\\s", 1));
+    List<String> classPath = new ArrayList<>();
+    for (String entry :
+        Splitter.on(File.pathSeparator)
+            .omitEmptyStrings()
+            .split(System.getProperty("java.class.path"))) {
+      if (Files.exists(Path.of(entry))) {
+        classPath.add("/tmp/lakelab/" + classPath.size() + (entry.endsWith(".jar") ? ".jar" : ""));
+        catalog.withCopyFileToContainer(
+            MountableFile.forHostPath(entry, READABLE), classPath.get(classPath.size() - 1));
+      }
+    }
+    catalog
+        .withEnv("AWS_EC2_METADATA_DISABLED", "true")
+        .withCommand(
+            "java",
+            "-XX:TieredStopAtLevel=1",
+            "-Xmx256m",
+            "-cp",
+            String.join(":", classPath),
+            CatalogMain.class.getName(),
+            "/tmp/plan.json");
+    return Docker.outside(docker.start("catalog", catalog), Plan.CATALOG);
+  }
+
+  URI trino(DockerImageName image) {
+    TrinoContainer trino =
+        new TrinoContainer(image.asCompatibleSubstituteFor("trinodb/trino")) {
+          /** The module's own question needs the tpch catalog, which the access rules hide. */
+          @Override
+          public String getTestQueryString() {
+            return "SELECT count(*) FROM system.runtime.nodes";
+          }
+        }.withUsername(plan.trinoUser(Role.LEARNER)).withEnv("AWS_EC2_METADATA_DISABLED", "true");
+    int version =
+        requireNonNullElse(
+            com.google.common.primitives.Ints.tryParse(image.getVersionPart()), Integer.MAX_VALUE);
+    plan.catalogs()
+        .forEach(
+            (name, home) -> {
+              String properties =
+                  plan
+                      .keysOf(home.owner())
+                      .toTrinoCatalog(name, Plan.CATALOG, Plan.STORAGE, version)
+                      .entrySet()
+                      .stream()
+                      .map(entry -> entry + "\n")
+                      .collect(joining());
+              trino.withCopyToContainer(
+                  Transferable.of("connector.name=iceberg\n" + properties),
+                  "/etc/trino/catalog/" + name + ".properties");
+            });
+    trino
+        .withCopyToContainer(
+            Transferable.of(
+                "access-control.name=file\nsecurity.config-file=/etc/trino/rules.json\n"),
+            "/etc/trino/access-control.properties")
+        .withCopyToContainer(Transferable.of(trinoRules()), "/etc/trino/rules.json");
+    return Docker.outside(docker.start("trino", trino), TRINO);
+  }
+
+  /**
+   * A user for each role, with a policy for that role's buckets alone. No secret is an argument.
+   */
+  private String accounts() {
+    StringBuilder script = new StringBuilder("set -e\n");
+    plan.buckets().keySet().forEach(bucket -> script.append("mc mb lab/%s\n".formatted(bucket)));
+    plan.keys()
+        .forEach(
+            (role, keys) -> {
+              List<String> resources =
+                  Maps.filterValues(plan.buckets(), role::equals).keySet().stream()
+                      .flatMap(
+                          bucket ->
+                              Stream.of("arn:aws:s3:::" + bucket, "arn:aws:s3:::" + bucket + "/*"))
+                      .toList();
+              JsonNode policy =
+                  Plan.JSON.valueToTree(
+                      Map.of(
+                          "Version",
+                          "2012-10-17",
+                          "Statement",
+                          List.of(
+                              Map.of(
+                                  "Effect",
+                                  "Allow",
+                                  "Action",
+                                  List.of("s3:*"),
+                                  "Resource",
+                                  resources))));
+              script.append(
+                  """
+                  printf '%%s\\n' %2$s %3$s | mc admin user add lab
+                  echo '%4$s' > /tmp/policy.json
+                  mc admin policy create lab %1$s /tmp/policy.json
+                  mc admin policy attach lab %1$s --user %2$s
+                  """
+                      .formatted(role.key(), keys.id(), keys.secret(), policy));
+            });
+    return script.toString();
+  }
+
+  private String trinoRules() {
+    List<Map<String, String>> catalogs = new ArrayList<>();
+    List<Map<String, Object>> queries = new ArrayList<>();
+    for (Role role : Role.values()) {
+      queries.add(Map.of("user", plan.trinoUser(role), "allow", List.of("execute")));
+      plan.catalogs()
+          .forEach(
+              (name, home) ->
+                  catalogs.add(
+                      Map.of(
+                          "user",
+                          plan.trinoUser(role),
+                          "catalog",
+                          name,
+                          "allow",
+                          switch (Owners.privilege(role, home.owner())) {
+                            case NONE -> "none";
+                            case READ -> "read-only";
+                            case WRITE -> "all";
+                          })));
+    }
+    return Plan.JSON.valueToTree(Map.of("catalogs", catalogs, "queries", queries)).toString();
+  }
+}

@@ -1,0 +1,194 @@
+package io.lakelab.environment.existing;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Ports;
+import io.lakelab.engine.SparkEngine;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.environment.SparkJars;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import io.lakelab.runtime.Jars;
+import io.lakelab.runtime.Jdk;
+import io.lakelab.runtime.Jvm;
+import io.lakelab.runtime.Pinned;
+import io.lakelab.runtime.WorkerJar;
+import io.lakelab.runtime.Workspace;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Starts the worker on the Spark that an environment file names. */
+final class ChosenSpark implements SparkEngine.Launcher {
+  private static final Duration KNOCK_LIMIT = Duration.ofSeconds(3);
+  private static final int CONNECT_PORT = 15002;
+
+  private final SparkChoice choice;
+  private final Lab lab;
+  private final boolean hive;
+  private final Workspace workspace;
+  private final Supplier<Jvm> jvm = Suppliers.memoize(this::jvm);
+
+  ChosenSpark(Lakehouse lakehouse, Lab lab, Workspace workspace) {
+    this.choice = lakehouse.spark();
+    this.lab =
+        choice.mode() == SparkChoice.Mode.CONNECT
+            ? lab
+            : lab.on(lab.versions().unless(choice.version(), null));
+    this.hive =
+        lakehouse.accounts().values().stream().anyMatch(account -> !account.catalog().isRest());
+    this.workspace = workspace;
+  }
+
+  @Override
+  public ProcessBuilder command() {
+    if (!choice.url().isEmpty()) {
+      // Both clients would retry a closed port for a minute or more.
+      Ports.require("Spark", firstAddress(), CONNECT_PORT, KNOCK_LIMIT);
+    }
+    ProcessBuilder command =
+        choice.home() == null
+            ? LocalSpark.command(jvm.get(), workspace, Trust.flags())
+            : submit(choice.home());
+    if (choice.mode() == SparkChoice.Mode.CONNECT) {
+      command.environment().put("SPARK_REMOTE", choice.url());
+    } else if (isOnThisMachine()) {
+      command.environment().putAll(LocalSpark.LOOPBACK);
+    } else {
+      command.environment().keySet().removeAll(LocalSpark.LOOPBACK.keySet());
+    }
+    return command;
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (choice.mode() != SparkChoice.Mode.CONNECT) {
+      settings.putAll(
+          choice.home() == null ? LocalSpark.SETTINGS : Map.of("spark.ui.enabled", "false"));
+    }
+    if (choice.mode() == SparkChoice.Mode.CLUSTER) {
+      settings.put("spark.master", choice.url());
+      if (!isOnThisMachine()) {
+        settings.keySet().removeAll(Set.of("spark.driver.host", "spark.driver.bindAddress"));
+      }
+      if (choice.sendJars()) {
+        settings.put(
+            "spark.jars",
+            SparkJars.additions(
+                    lab.versions(), SparkJars.spark(lab.versions(), "sql", workspace), workspace)
+                .stream()
+                .map(jar -> jar.toUri().toString())
+                .collect(joining(",")));
+      }
+    }
+    settings.putAll(choice.settings());
+    return settings;
+  }
+
+  @Override
+  public Map<String, String> started(Map<String, String> facts) {
+    return choice.home() == null
+        ? jvm.get().started(facts)
+        : Maps.filterKeys(facts, key -> !key.equals(Jvm.VM_INFO));
+  }
+
+  @Override
+  public boolean isTunable() {
+    return choice.mode() == SparkChoice.Mode.LOCAL
+        && choice.settings().isEmpty()
+        && !lab.fixtures().areLarge();
+  }
+
+  private Jvm jvm() {
+    Jdk jdk =
+        choice.javaHome() == null
+            ? Jdk.find(LocalSpark.JDK, "Spark", workspace)
+            : Jdk.at(choice.javaHome())
+                .orElseThrow(
+                    () ->
+                        Problem.badInput(
+                            "spark.java-home is no JDK of release 9 or later: "
+                                + choice.javaHome()));
+    if (choice.mode() == SparkChoice.Mode.CONNECT) {
+      String version = requireNonNullElse(choice.version(), Pinned.version("spark-connect-client"));
+      return LocalSpark.jvm(
+          lab,
+          workspace,
+          jdk,
+          Jars.of(
+                  "the Spark Connect client " + version,
+                  "org.apache.spark:spark-connect-client-jvm_2.13:" + version)
+              .resolve(workspace));
+    }
+    return LocalSpark.jvm(
+        lab, workspace, jdk, SparkJars.all(lab.versions(), hive ? "hive" : "sql", workspace));
+  }
+
+  /** Through their own spark-submit, so that their jars, defaults and spark-env.sh all apply. */
+  private ProcessBuilder submit(Path home) {
+    Path script =
+        home.resolve(File.separatorChar == '\\' ? "bin/spark-submit.cmd" : "bin/spark-submit");
+    ProcessBuilder command =
+        new ProcessBuilder(
+                script.toString(),
+                "--deploy-mode",
+                "client",
+                "--name",
+                "lakelab",
+                "--class",
+                LocalSpark.WORKER,
+                WorkerJar.in(workspace).toString())
+            .directory(workspace.scratch("spark-" + Secrets.randomHex(4)).toFile());
+    Map<String, String> variables = command.environment();
+    variables.remove("SPARK_REMOTE");
+    variables.put("SPARK_HOME", home.toString());
+    variables.put("AWS_EC2_METADATA_DISABLED", "true");
+    if (choice.javaHome() != null) {
+      variables.put("JAVA_HOME", choice.javaHome().toString());
+    }
+    if (!choice.ownSettings()) {
+      Trust.flags()
+          .forEach(
+              flag ->
+                  variables.merge(
+                      "SPARK_SUBMIT_OPTS",
+                      '"' + flag + '"',
+                      (theirs, ours) -> theirs + " " + ours));
+    }
+    return command;
+  }
+
+  /**
+   * A cluster elsewhere must be able to call the driver back, so only then does it leave loopback.
+   */
+  private boolean isOnThisMachine() {
+    return choice.url().isEmpty()
+        ? choice.home() == null || hasNoMaster(choice.home())
+        : firstAddress().getHost().matches("localhost|127\\..*");
+  }
+
+  private static boolean hasNoMaster(Path home) {
+    Path defaults = home.resolve("conf/spark-defaults.conf");
+    return !Files.exists(defaults)
+        || !Pattern.compile("(?m)^\\s*spark\\.master[\\s=]+(?!local|[\\s=])")
+            .matcher(TextFile.read(defaults))
+            .find();
+  }
+
+  private URI firstAddress() {
+    return URI.create(choice.url().replaceFirst(",.*", ""));
+  }
+}

@@ -1,0 +1,299 @@
+package io.lakelab.environment.existing;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.CatalogAccess;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.StorageAccess;
+import io.lakelab.engine.TrinoAccess;
+import io.lakelab.lab.TextFile;
+import io.lakelab.lab.Yaml;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an environment file, and marks its secrets as it goes. */
+public final class EnvironmentFile {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)}");
+  private static final Pattern SECRET_KEY =
+      Pattern.compile(
+          "(?i).*(secret|password|passwd|access[.-]key|api[.-]?key|authorization|(credential|token)$).*");
+
+  private final Yaml root;
+  private final Map<String, String> absent = new LinkedHashMap<>();
+
+  private EnvironmentFile(Yaml root) {
+    this.root = root;
+  }
+
+  /**
+   * Reads the file, taking each {@code ${NAME}} from a function that answers null if it is unset.
+   */
+  public static Lakehouse read(Path file, Function<String, @Nullable String> variables) {
+    Yaml root =
+        Yaml.read(file)
+            .expanding(
+                (text, place) ->
+                    VARIABLE
+                        .matcher(text)
+                        .replaceAll(
+                            match ->
+                                Matcher.quoteReplacement(
+                                    match.group(1) == null
+                                        ? "${"
+                                        : variable(match.group(1), variables, place))));
+    return new EnvironmentFile(
+            root.allow(
+                "name",
+                "ca-certificate",
+                "storage",
+                "catalog",
+                "trino",
+                "spark",
+                "shared",
+                "classmate",
+                "manager"))
+        .read(file);
+  }
+
+  /** The names of the variables that the file uses. */
+  public static Set<String> variables(Path file) {
+    return VARIABLE
+        .matcher(TextFile.read(file).replaceAll("(?m)(^|\\s)#.*", ""))
+        .results()
+        .map(match -> match.group(1))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private Lakehouse read(Path file) {
+    Map<Role, Account> accounts = new EnumMap<>(Role.class);
+    Map<Role, TrinoAccess> trino = new EnumMap<>(Role.class);
+    boolean hasTrino = isDescribed("trino");
+    for (Role role : Role.values()) {
+      if (role == Role.LEARNER || isDescribed(role.key())) {
+        Yaml own =
+            role == Role.LEARNER ? root : root.at(role.key()).allow("storage", "catalog", "trino");
+        Account account = account(own);
+        accounts.put(role, account);
+        if (hasTrino) {
+          trino.put(role, trino(own, account.catalog().name()));
+        }
+      }
+    }
+    if (!hasTrino && !absent.containsKey("trino")) {
+      throw root.at("trino").error("trino is missing. Describe it, or write \"trino: absent\".");
+    }
+    Lakehouse.Shared shared =
+        isDescribed("shared")
+            ? new Lakehouse.Shared(
+                root.at("shared").allow("bucket", "catalog").at("bucket").text(),
+                root.at("shared").at("catalog").text())
+            : null;
+    Yaml aliases = root.at("catalog").at("aliases");
+    return new Lakehouse(
+        file,
+        root.at("name").text(TextFile.show(file)),
+        accounts,
+        trino,
+        shared,
+        absent,
+        aliases.isPresent() ? aliases.items().stream().map(Yaml::text).toList() : null,
+        SparkChoice.read(root.at("spark")),
+        certificate(root.at("ca-certificate")));
+  }
+
+  /** Addresses are the learner's unless an account has its own. Keys and names never are. */
+  private Account account(Yaml own) {
+    Yaml storage =
+        own.at("storage")
+            .allow("endpoint", "region", "path-style", "bucket", "access-key", "secret-key");
+    Yaml catalog =
+        own.at("catalog")
+            .allow(
+                "type",
+                "name",
+                "aliases",
+                "uri",
+                "warehouse",
+                "credential",
+                "token",
+                "scope",
+                "realm",
+                "vended-credentials",
+                "properties");
+    String secretKey = Secrets.protect(storage.at("secret-key").text());
+    String bucket = storage.at("bucket").matching("[\\w.-]{3,255}", "a bucket's name alone");
+    String name = catalog.at("name").matching("[\\w-]+", "the catalog's name in Spark");
+    String accessKey = storage.at("access-key").text();
+    // Some stores use the account's name as its access key, and it would be masked in every name.
+    if (!bucket.contains(accessKey) && !name.contains(accessKey)) {
+      Secrets.protect(accessKey);
+    }
+    StorageAccess access =
+        new StorageAccess(
+            url(inherited(own, "storage", "endpoint"), "https://host:9000", "http", "https"),
+            inherited(own, "storage", "region").text("us-east-1"),
+            inherited(own, "storage", "path-style").flag().orElse(true),
+            accessKey,
+            secretKey);
+    return new Account(access, bucket, new CatalogAccess(name, catalogProperties(own, access)));
+  }
+
+  private Map<String, String> catalogProperties(Yaml own, StorageAccess storage) {
+    Function<String, Yaml> setting = key -> inherited(own, "catalog", key);
+    boolean rest =
+        !setting.apply("type").isPresent()
+            || setting.apply("type").oneOf(List.of("rest", "hive")).equals("rest");
+    Map<String, String> properties = new LinkedHashMap<>(storage.icebergProperties());
+    properties.put("type", rest ? "rest" : "hive");
+    properties.put(
+        "uri",
+        (rest
+                ? url(setting.apply("uri"), "http://host:8181/api/catalog", "http", "https")
+                : url(setting.apply("uri"), "thrift://host:9083", "thrift"))
+            .toString());
+    Map.of("warehouse", "warehouse", "scope", "scope", "realm", "header.Polaris-Realm")
+        .forEach(
+            (key, property) -> {
+              if (setting.apply(key).isPresent()) {
+                properties.put(property, setting.apply(key).text());
+              }
+            });
+    for (String key : List.of("credential", "token")) {
+      Yaml secret = own.at("catalog").at(key);
+      if (secret.isPresent()) {
+        properties.put(key, protect(secret.text()));
+      }
+    }
+    if (setting.apply("vended-credentials").flag().orElse(false)) {
+      // With the account's keys beside them, a catalog that vends nothing would go unnoticed.
+      properties.keySet().removeAll(Set.of("s3.access-key-id", "s3.secret-access-key"));
+      properties.put(CatalogAccess.DELEGATION, "vended-credentials");
+    }
+    properties.putAll(
+        Maps.filterKeys(
+            properties(root.at("catalog").at("properties")),
+            key -> !SECRET_KEY.matcher(key).matches()));
+    properties.putAll(properties(own.at("catalog").at("properties")));
+    return properties;
+  }
+
+  private TrinoAccess trino(Yaml own, String catalog) {
+    Yaml yaml = own.at("trino").allow("url", "user", "password", "token", "catalog");
+    URI url = url(inherited(own, "trino", "url"), "https://host:8443", "http", "https");
+    Map<String, String> properties = new LinkedHashMap<>(Map.of("user", yaml.at("user").text()));
+    Map.of("password", "password", "token", "accessToken")
+        .forEach(
+            (key, property) -> {
+              if (yaml.at(key).isPresent()) {
+                properties.put(property, Secrets.protect(yaml.at(key).text()));
+                if (!url.getScheme().equals("https")) {
+                  throw yaml.at(key)
+                      .error(
+                          "Trino takes a %s over https only, and trino.url is http."
+                              .formatted(key));
+                }
+              }
+            });
+    return new TrinoAccess(url, properties, yaml.at("catalog").text(catalog));
+  }
+
+  private Yaml inherited(Yaml own, String section, String key) {
+    return own.at(section).at(key).isPresent() ? own.at(section).at(key) : root.at(section).at(key);
+  }
+
+  /** Whether the file describes a part. If it declares the part absent, the reason is kept. */
+  private boolean isDescribed(String key) {
+    Yaml part = root.at(key);
+    String declared = "The environment file declares %s absent".formatted(key);
+    if (part.isText()) {
+      part.matching("absent", "its settings, or the word absent");
+      absent.put(key, declared);
+    } else if (part.at("absent").isPresent()) {
+      absent.put(key, declared + ": " + part.allow("absent").at("absent").text());
+    }
+    return part.isPresent() && !absent.containsKey(key);
+  }
+
+  /** Settings that are passed through. Those whose names suggest a secret are masked. */
+  static Map<String, String> properties(Yaml yaml) {
+    Map<String, String> properties = yaml.textMap();
+    properties.forEach(
+        (key, value) -> {
+          if (SECRET_KEY.matcher(key).matches() && !value.matches("true|false")) {
+            protect(value);
+          }
+        });
+    return properties;
+  }
+
+  /** A URL. A malformed one is not quoted, since it may hold a password. */
+  static URI url(Yaml yaml, String example, String... schemes) {
+    Problem malformed = yaml.error("%s is not a URL such as %s.".formatted(yaml.name(), example));
+    try {
+      URI url = new URI(CharMatcher.is('/').trimTrailingFrom(yaml.text()));
+      if (url.getScheme() == null
+          || !List.of(schemes).contains(url.getScheme())
+          || url.getHost() == null
+          || url.getPort() > 65535) {
+        throw malformed;
+      }
+      if (url.getUserInfo() != null) {
+        throw yaml.error(
+            "%s holds a user name or password. Give them in keys of their own."
+                .formatted(yaml.name()));
+      }
+      return url;
+    } catch (URISyntaxException e) {
+      throw malformed;
+    }
+  }
+
+  private static @Nullable Path certificate(Yaml yaml) {
+    if (yaml.isPresent() && Trust.certificatesIn(yaml.path()).isEmpty()) {
+      throw yaml.error(
+          "ca-certificate must be a PEM file of certificates, and %s is not."
+              .formatted(yaml.path()));
+    }
+    return yaml.isPresent() ? yaml.path() : null;
+  }
+
+  /**
+   * Masks a secret, and also the part after the colon of {@code id:secret} or the space of {@code
+   * Bearer token}.
+   */
+  @CanIgnoreReturnValue
+  private static String protect(String secret) {
+    Secrets.protect(secret.replaceFirst("^[^: ]*[: ]", ""));
+    return Secrets.protect(secret);
+  }
+
+  private static String variable(
+      String name, Function<String, @Nullable String> variables, Yaml place) {
+    String value = variables.apply(name);
+    if (Strings.isNullOrEmpty(value)) {
+      throw place.error(
+          "The variable %s, which %s needs, is %s."
+              .formatted(name, place.name(), value == null ? "not set" : "empty"));
+    }
+    return value;
+  }
+}

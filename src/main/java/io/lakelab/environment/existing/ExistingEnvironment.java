@@ -1,0 +1,120 @@
+package io.lakelab.environment.existing;
+
+import com.google.common.collect.ImmutableMap;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.Reach;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
+import io.lakelab.engine.SparkSettings;
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.Sparks;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Problem;
+import io.lakelab.runtime.Workspace;
+import io.lakelab.table.Values;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A lakehouse that was there before the run and will be there after it. */
+public final class ExistingEnvironment implements Environment {
+  /** How long a service may take to answer a first, trivial request. */
+  public static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final Lakehouse lakehouse;
+  private final Workspace workspace;
+  private final Sparks sparks;
+  private final Loans loans;
+  private final Map<String, String> others = new ConcurrentHashMap<>();
+
+  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace) {
+    this(lakehouse, workspace, sparksFor(lakehouse, workspace));
+  }
+
+  /** One that shares its Spark with other accounts of the same set-up. */
+  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace, Sparks sparks) {
+    this.lakehouse = lakehouse;
+    this.workspace = workspace;
+    this.sparks = sparks;
+    if (lakehouse.caCertificate() != null) {
+      Trust.add(lakehouse.caCertificate(), workspace);
+    }
+    this.loans = workspace.own(new Loans(workspace.terminal(), lakehouse.spark().ownSettings()));
+  }
+
+  public static Sparks sparksFor(Lakehouse lakehouse, Workspace workspace) {
+    return new Sparks(workspace, lab -> new ChosenSpark(lakehouse, lab, workspace));
+  }
+
+  @Override
+  public String description() {
+    return "%s, with %s".formatted(lakehouse.name(), lakehouse.spark().description());
+  }
+
+  @Override
+  public void prepare(Map<Lab, Set<Need>> needs) {
+    needs.forEach(
+        (lab, wanted) -> {
+          if (wanted.contains(Need.SPARK)) {
+            sparks.of(lab).warmUp();
+          }
+        });
+  }
+
+  @Override
+  public Site site(Lab lab) {
+    return new ExistingSite(lakehouse, lab, sparks.of(lab));
+  }
+
+  @Override
+  public void preflight(Lab lab, Set<Need> needs) {
+    Site site = site(lab);
+    Account learner = site.account(Role.LEARNER);
+    try {
+      Reach.storage(learner, PATIENCE);
+      Reach.catalog(learner.catalog(), PATIENCE);
+    } catch (Problem problem) {
+      throw new Problem(problem.failure().ending(Exit.UNREACHABLE));
+    }
+    try (Lake lake = new Lake(site, Scope.literal(lab), lab, needs, Lake.Keeper.NONE)) {
+      if (needs.contains(Need.SPARK) && lakehouse.spark().ownSettings()) {
+        SparkSettings.check(lake);
+      }
+      if (needs.contains(Need.TRINO) && !lakehouse.trino().isEmpty()) {
+        others.put(
+            "Trino",
+            Values.print(
+                lake.session(Engine.TRINO).run("SELECT version()").rows().first(1).get(0).get(0)));
+      }
+    } catch (EngineError error) {
+      throw new Problem(error.failure().ending(Exit.UNREACHABLE));
+    }
+  }
+
+  @Override
+  public Lake lend(Lab lab, Set<Need> needs) {
+    return loans.lend(site(lab), lab, needs);
+  }
+
+  /** What killed runs have left in the learner's bucket and catalog. */
+  public List<Leftover> leftovers() {
+    return Leftover.findAll(
+        site(Lab.blank()), workspace.terminal(), lakehouse.spark().ownSettings());
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return ImmutableMap.<String, String>builder()
+        .putAll(sparks.versions())
+        .putAll(others)
+        .buildOrThrow();
+  }
+}

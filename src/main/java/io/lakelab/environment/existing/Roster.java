@@ -1,0 +1,72 @@
+package io.lakelab.environment.existing;
+
+import io.lakelab.lab.Sheet;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Problem;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A class list or a list of reservations, whose columns fill an environment file's variables. */
+public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
+  private static final int MOST_ROWS = 5000;
+  private static final List<String> NAMING =
+      List.of(
+          "student", "username", "user", "account", "reservation", "login", "email", "id", "name");
+
+  /** One row, under the name that reports give it. */
+  public record Entry(String name, Sheet.Row row) {}
+
+  public static Roster read(Path file, Path environmentFile) {
+    Set<String> variables = EnvironmentFile.variables(environmentFile);
+    Sheet sheet = Sheet.read(file, Stream.concat(NAMING.stream(), variables.stream()).toList());
+    if (variables.stream().allMatch(variable -> sheet.indexOf(variable) < 0)) {
+      throw Problem.badInput(
+          "No column of %s is a variable of %s (%s), so every row would mean the same lake."
+              .formatted(
+                  TextFile.show(file),
+                  TextFile.show(environmentFile),
+                  variables.isEmpty() ? "it has none" : String.join(", ", variables)));
+    }
+    if (sheet.rows().isEmpty() || sheet.rows().size() > MOST_ROWS) {
+      throw Problem.badInput(
+          "%s has %d rows. A roster has 1 to %d."
+              .formatted(TextFile.show(file), sheet.rows().size(), MOST_ROWS));
+    }
+    Optional<String> naming =
+        NAMING.stream().filter(column -> sheet.indexOf(column) >= 0).findFirst();
+    Map<String, Entry> byName = new LinkedHashMap<>();
+    Map<List<String>, Sheet.Row> byLake = new HashMap<>();
+    for (Sheet.Row row : sheet.rows()) {
+      List<String> lake = variables.stream().map(variable -> sheet.cell(row, variable)).toList();
+      Sheet.Row twin = lake.stream().allMatch(String::isEmpty) ? null : byLake.put(lake, row);
+      if (twin != null) {
+        throw sheet.error(
+            row, "This row leads to the same lake as line %d.".formatted(twin.line()));
+      }
+      String name =
+          naming
+              .map(column -> sheet.cell(row, column))
+              .filter(cell -> !cell.isEmpty())
+              .orElse("line " + row.line());
+      String unique = byName.containsKey(name) ? "%s (line %d)".formatted(name, row.line()) : name;
+      byName.put(unique, new Entry(unique, row));
+    }
+    return new Roster(environmentFile, sheet, List.copyOf(byName.values()));
+  }
+
+  /** The environment of one row. A variable that is no column comes from the process's own. */
+  public Lakehouse lakehouse(Entry entry) {
+    return EnvironmentFile.read(
+        environmentFile,
+        variable ->
+            sheet.indexOf(variable) < 0
+                ? System.getenv(variable)
+                : sheet.cell(entry.row(), variable));
+  }
+}

@@ -1,0 +1,122 @@
+package io.lakelab.environment.existing;
+
+import com.google.common.collect.ObjectArrays;
+import io.lakelab.lab.Versions;
+import io.lakelab.lab.Yaml;
+import io.lakelab.result.Secrets;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which Spark an environment file names.
+ *
+ * @param url the cluster's or the Connect server's address, or empty
+ * @param version the version of the jars that the kit fetches, if not the lab's
+ * @param ownSettings whether this Spark's own settings lead to the catalog and to storage, as they
+ *     must for a learner
+ * @param sendJars whether a cluster's executors are sent Iceberg and the S3 file systems
+ */
+public record SparkChoice(
+    Mode mode,
+    String url,
+    @Nullable Path home,
+    @Nullable Path javaHome,
+    @Nullable String version,
+    boolean ownSettings,
+    boolean sendJars,
+    Map<String, String> settings) {
+  /** How Spark is reached. */
+  public enum Mode {
+    LOCAL,
+    HOME,
+    CLUSTER,
+    CONNECT
+  }
+
+  static SparkChoice read(Yaml yaml) {
+    if (!yaml.isPresent()) {
+      throw yaml.error(
+          "spark is missing. Say which Spark to use: spark.mode is local (lakelab's own), home,"
+              + " cluster or connect.");
+    }
+    Mode mode =
+        Mode.valueOf(
+            yaml.at("mode")
+                .oneOf(List.of("local", "home", "cluster", "connect"))
+                .toUpperCase(Locale.ROOT));
+    String url =
+        switch (mode) {
+          case LOCAL -> allow(yaml, "version", "java-home");
+          case HOME -> allow(yaml, "home", "java-home", "settings");
+          case CLUSTER ->
+              allow(yaml, "url", "version", "home", "java-home", "settings", "send-jars")
+                  + yaml.at("url")
+                      .matching(
+                          "spark://[^\\s:/]+:\\d+(,[^\\s:/]+:\\d+)*",
+                          "an address such as spark://host:7077");
+          case CONNECT -> allow(yaml, "url", "version", "settings") + connectUrl(yaml.at("url"));
+        };
+    Path home =
+        mode == Mode.HOME || yaml.at("home").isPresent()
+            ? folder(yaml.at("home"), "bin/spark-submit")
+            : null;
+    boolean theirs = home != null || mode == Mode.CONNECT;
+    boolean own =
+        yaml.at("settings").isPresent()
+            ? yaml.at("settings")
+                .oneOf(theirs ? List.of("own", "file") : List.of("file"))
+                .equals("own")
+            : theirs;
+    return new SparkChoice(
+        mode,
+        url,
+        home,
+        yaml.at("java-home").isPresent() ? folder(yaml.at("java-home"), "release") : null,
+        yaml.at("version").isPresent()
+            ? yaml.at("version").matching(Versions.SPARK, Versions.SPARK_DESCRIPTION)
+            : null,
+        own,
+        yaml.at("send-jars").flag().orElse(false),
+        EnvironmentFile.properties(yaml.at("conf")));
+  }
+
+  /** Such as {@code lakelab's own Spark}. */
+  String description() {
+    String spark =
+        switch (mode) {
+          case LOCAL -> "lakelab's own Spark";
+          case HOME -> "the Spark in " + home;
+          case CLUSTER -> "the Spark cluster " + url;
+          case CONNECT -> "Spark Connect at " + URI.create(url).getAuthority();
+        };
+    return ownSettings || mode == Mode.LOCAL ? spark : spark + " and the file's settings";
+  }
+
+  private static String allow(Yaml yaml, String... keys) {
+    yaml.allow(ObjectArrays.concat(new String[] {"mode", "conf"}, keys, String.class));
+    return "";
+  }
+
+  private static String connectUrl(Yaml yaml) {
+    Pattern.compile(";token=([^;]+)")
+        .matcher(yaml.text())
+        .results()
+        .forEach(token -> Secrets.protect(token.group(1)));
+    return EnvironmentFile.url(yaml, "sc://host:15002", "sc").toString();
+  }
+
+  private static Path folder(Yaml yaml, String member) {
+    if (!Files.exists(yaml.path().resolve(member))) {
+      throw yaml.error(
+          "%s must be a folder that holds %s, and %s does not."
+              .formatted(yaml.name(), member, yaml.path()));
+    }
+    return yaml.path();
+  }
+}

@@ -1,0 +1,35 @@
+package io.lakelab.testing;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.runtime.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A Podman service in a network namespace of its own, which leads nowhere. */
+public record Podman(Path store) {
+  public static final Path SCRIPTS = Lakelab.HOME.resolve("src/test/resources/containers");
+
+  public static Podman in(Workspace workspace) {
+    Tools.require("podman");
+    Tools.requireThat(Tools.isRoot(), "A network namespace for Podman needs root");
+    return new Podman(workspace.scratch("podman"));
+  }
+
+  /** The words that go before a command to run it beside the service. */
+  public List<String> prefix() {
+    return List.of(
+        "unshare",
+        "--net",
+        "--mount",
+        "bash",
+        SCRIPTS.resolve("with-podman.sh").toString(),
+        store.toString());
+  }
+
+  @CanIgnoreReturnValue
+  public String run(Object... command) throws IOException, InterruptedException {
+    return Tools.run(Stream.concat(prefix().stream(), Stream.of(command)).toArray());
+  }
+}
