@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 libraries() {
   local root=$1
   shift
-  { ldd "$@" 2>/dev/null || true; } | grep -oE '\s/(usr/)?lib(64)?/[^ ]+' | sort -u | while read -r library; do
+  { ldd "$@" 2>/dev/null | grep -oE '\s/(usr/)?lib(64)?/[^ ]+' || true; } | sort -u | while read -r library; do
     case $library in "$jdk"/*) ;; *) install -D "$library" "$root$library" ;; esac
   done
 }

@@ -20,7 +20,7 @@ network_config_dir = "$runtime/networks"
 CONF
 export CONTAINERS_CONF=$runtime/containers.conf
 
-podman --root "$store" --runroot "$runtime/run" --tmpdir "$runtime/tmp" \
+podman --root "$store/root" --runroot "$store/run" --tmpdir "$store/tmp" \
   system service --time 0 "unix://$runtime/podman.sock" >"$runtime/service.log" 2>&1 &
 service=$!
 export CONTAINER_HOST=unix://$runtime/podman.sock DOCKER_HOST=unix://$runtime/podman.sock

@@ -33,7 +33,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
@@ -113,7 +112,7 @@ final class Examination {
         () -> Reach.storage(site.account(Role.LEARNER), PATIENCE));
     findings.require(
         Layer.STORAGE,
-        "An object can be written and read back",
+        "An object can be written, read back and deleted",
         () -> {
           lake = environment.lend(lab, Set.of(Need.SPARK, Need.TRINO));
           findings.follow(lake);
@@ -121,16 +120,10 @@ final class Examination {
           if (!lake.storage().readText(csv()).equals(CSV)) {
             throw Problem.unmet("The store returned other bytes than it was given");
           }
+          lake.storage().write(lake.folder().resolve("spare"), CSV);
+          lake.storage().delete(lake.folder().resolve("spare"));
         });
-    findings.observe(
-        Layer.STORAGE,
-        "Objects can be deleted",
-        () -> {
-          Location object = lake().folder().resolve("delete-me");
-          lake().storage().write(object, CSV);
-          lake().storage().delete(object);
-          return noteOf(Fault.BATCH_DELETE_CHECKSUM, () -> lake().storage().deleteInBatch(object));
-        });
+
     others(
         Layer.STORAGE, "lists their bucket", role -> Reach.storage(site.account(role), PATIENCE));
   }
@@ -159,7 +152,20 @@ final class Examination {
   }
 
   private void spark() {
-    findings.require(Layer.SPARK, "Spark starts", () -> lake().spark().run("SELECT version()"));
+    findings.require(
+        Layer.SPARK,
+        "Spark starts, with an Iceberg that suits it",
+        () -> {
+          lake().spark().run("SELECT version()");
+          // The crash is a use of freed memory, which a small probe seldom provokes.
+          Map<String, String> versions = site.spark().versions();
+          if (versions.getOrDefault("Spark", "").matches("3\\.5\\.([4-9]|\\d\\d)")
+              && versions.getOrDefault("Iceberg", "").matches("1\\.([0-6]\\.\\d+|7\\.[01])")) {
+            throw Fault.SPARK_CRASH.found(
+                "Spark %s has Iceberg %s".formatted(versions.get("Spark"), versions.get("Iceberg")),
+                List.of());
+          }
+        });
     findings.require(
         Layer.SPARK,
         "Spark's settings lead to the catalog and to storage",
@@ -334,15 +340,6 @@ final class Examination {
   }
 
   /** A fault that the labs can live with is named, and fails nothing. */
-  private static String noteOf(Fault harmless, Runnable attempt) {
-    try {
-      attempt.run();
-      return "";
-    } catch (EngineError error) {
-      return error.fault().equals(Optional.of(harmless)) ? note(harmless) : "";
-    }
-  }
-
   private static String note(Fault fault) {
     return "Note (%s): %s %s"
         .formatted(fault.diagnosis().fault(), fault.diagnosis().cause(), fault.diagnosis().fix());

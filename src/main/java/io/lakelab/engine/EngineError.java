@@ -63,7 +63,7 @@ public final class EngineError extends Problem {
             .orElse(causes.get(0));
     String headline =
         telling
-            .replaceFirst("^[\\w.$]+(Exception|Error): (Query failed \\(#\\w+\\): )?", "")
+            .replaceFirst("^[\\w.$]+Exception: (Query failed \\(#\\w+\\): )?", "")
             .lines()
             .findFirst()
             .orElse("");

@@ -44,7 +44,7 @@ public enum Fault {
           + " depends on."),
   HADOOP_AWS_MISMATCH(
       "For input string:"
-          + " \"\\d+(s|ms|h)\"|(NoClassDefFoundError|NoSuchMethodError).{0,80}org[/.]apache[/.]hadoop[/.]",
+          + " \"\\d+(s|ms|h)\"|(NoClassDefFoundError|NoSuchMethodError).{0,80}(org[/.]apache[/.]hadoop[/.]|awssdk/transfer/)",
       "hadoop-aws is not the version of Spark's own Hadoop.",
       "Use the hadoop-aws version of Spark's hadoop-client-api jar: 3.3.4 for Spark 3.5, 3.4.2 for"
           + " Spark 4.1."),
@@ -54,7 +54,7 @@ public enum Fault {
       "Add iceberg-aws-bundle, at the version of the Iceberg runtime, to Spark's jars."),
   SPARK_CRASH(
       "A fatal error has been detected by the Java Runtime|SIGSEGV",
-      "Spark's JVM crashed, as Spark 3.5.4 does on a filtered read with Iceberg 1.7.1.",
+      "From 3.5.4 on, Spark's JVM can crash on a read with Iceberg 1.7.1 or older.",
       "Give Spark Iceberg 1.7.2 or newer."),
   EXTENSIONS_MISSING(
       "Syntax error at or near 'CALL'|(UPDATE|MERGE INTO) TABLE is not supported temporarily",

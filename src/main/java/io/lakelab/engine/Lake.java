@@ -2,6 +2,7 @@ package io.lakelab.engine;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Problem;
 import java.util.EnumMap;
@@ -32,6 +33,7 @@ public final class Lake implements AutoCloseable {
   private final Map<Role, TrinoSession> trinos = new EnumMap<>(Role.class);
   private @Nullable SparkSession inspector;
   private @Nullable CatalogClient catalog;
+  private boolean usedCatalog;
   private Role actor = Role.LEARNER;
 
   /** The environment's side of a loan. */
@@ -143,7 +145,9 @@ public final class Lake implements AutoCloseable {
   }
 
   /** The learner's catalog. */
+  @CanIgnoreReturnValue
   public CatalogClient catalog() {
+    usedCatalog = true;
     if (catalog == null) {
       CatalogAccess access = site.account(Role.LEARNER).catalog();
       catalog =
@@ -152,6 +156,11 @@ public final class Lake implements AutoCloseable {
               : catalogThroughSpark();
     }
     return catalog;
+  }
+
+  /** Whether any client that could reach the catalog has been asked for. */
+  public boolean mayHaveUsedCatalog() {
+    return usedCatalog || !trinos.isEmpty();
   }
 
   /** The catalog that Spark knows by the learner's catalog's name. */
@@ -206,6 +215,7 @@ public final class Lake implements AutoCloseable {
   }
 
   private SparkSession open(Map<String, String> accountSettings) {
+    usedCatalog = true;
     Map<String, String> settings = new LinkedHashMap<>();
     if (site.spark().isTunable() && !needs.contains(Need.STOCK_SETTINGS)) {
       settings.putAll(SparkSession.SMALL_DATA);

@@ -31,7 +31,7 @@ public final class Workspace implements AutoCloseable {
   private final Path logs;
   private final Path scratch;
   private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
-  private final Thread hook = new Thread(this::interrupt, "lakelab-interrupt");
+  private final Runnable onInterrupt = this::interrupt;
   private volatile boolean interrupted;
 
   public Workspace(Cache cache, Terminal terminal, Path logs) {
@@ -40,7 +40,7 @@ public final class Workspace implements AutoCloseable {
     this.logs = logs;
     this.scratch = cache.locked("runs", this::claimScratch);
     own(KitLog.writeTo(log("lakelab")));
-    Runtime.getRuntime().addShutdownHook(hook);
+    Interrupts.add(onInterrupt);
   }
 
   public Cache cache() {
@@ -93,11 +93,7 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     release();
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException e) {
-      LOG.debug("The JVM is already shutting down", e);
-    }
+    Interrupts.remove(onInterrupt);
   }
 
   /** Deletes a folder with all that it holds, without following links. */

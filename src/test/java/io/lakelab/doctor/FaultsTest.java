@@ -241,9 +241,9 @@ class FaultsTest extends OutsideTest {
   }
 
   @Test
-  void aHealthyLakehousePassesWithNotesOnWhatTheLabsCanLiveWith() throws Exception {
+  void aHealthyLakehousePassesWithANoteOnSparksCache() throws Exception {
     assertThat(run(settings().trino(trino.url()), "doctor").exits(0).output())
-        .contains("Note (spark-cache)", "Note (batch-delete-checksum)");
+        .contains("Note (spark-cache)");
   }
 
   private static void assertNamed(Lakelab.Outcome outcome, Fault fault, String layer)

@@ -3,6 +3,7 @@ package io.lakelab.testing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.runtime.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,10 +12,13 @@ import java.util.stream.Stream;
 public record Podman(Path store) {
   public static final Path SCRIPTS = Lakelab.HOME.resolve("src/test/resources/containers");
 
-  public static Podman in(Workspace workspace) {
+  public static Podman in(Workspace workspace) throws IOException {
     Tools.require("podman");
     Tools.requireThat(Tools.isRoot(), "A network namespace for Podman needs root");
-    return new Podman(workspace.scratch("podman"));
+    // Podman takes at most 50 characters for the path of its run folder.
+    Path store = Files.createTempDirectory(Path.of("/tmp"), "pod");
+    workspace.own(() -> Workspace.delete(store));
+    return new Podman(store);
   }
 
   /** The words that go before a command to run it beside the service. */

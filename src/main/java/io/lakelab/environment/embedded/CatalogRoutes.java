@@ -184,6 +184,7 @@ final class CatalogRoutes {
 
   private static LoadTableResponse createTable(JdbcCatalog catalog, Call call) throws IOException {
     CreateTableRequest request = call.as(CreateTableRequest.class);
+    CatalogHandlers.namespaceExists(catalog, call.namespace());
     return request.stageCreate()
         ? CatalogHandlers.stageTableCreate(catalog, call.namespace(), request)
         : CatalogHandlers.createTable(catalog, call.namespace(), request);

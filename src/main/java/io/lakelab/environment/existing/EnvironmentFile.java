@@ -170,6 +170,11 @@ public final class EnvironmentFile {
                 ? url(setting.apply("uri"), "http://host:8181/api/catalog", "http", "https")
                 : url(setting.apply("uri"), "thrift://host:9083", "thrift"))
             .toString());
+    if (!rest) {
+      // Iceberg's Hive client would otherwise put a new namespace on the local disk.
+      properties.put(
+          "warehouse", "s3a://%s/warehouse".formatted(own.at("storage").at("bucket").text()));
+    }
     Map.of("warehouse", "warehouse", "scope", "scope", "realm", "header.Polaris-Realm")
         .forEach(
             (key, property) -> {

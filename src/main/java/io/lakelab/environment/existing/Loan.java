@@ -70,7 +70,10 @@ final class Loan implements Lake.Keeper {
       return;
     }
     try {
-      if (!drop(lake.catalog()) && sparkMayDiffer && site.spark().hasStarted()) {
+      if (lake.mayHaveUsedCatalog()
+          && !drop(lake.catalog())
+          && sparkMayDiffer
+          && site.spark().hasStarted()) {
         dropThroughSpark(lake);
       }
       Storage storage = lake.storage(Role.LEARNER);
@@ -107,7 +110,9 @@ final class Loan implements Lake.Keeper {
 
   /** Takes the lake back with clients of its own, whatever has become of its borrower. */
   void reclaim() {
-    new Lake(site, scope, Lab.blank(), Set.of(), this).close();
+    try (Lake lake = new Lake(site, scope, Lab.blank(), Set.of(), this)) {
+      lake.catalog();
+    }
   }
 
   boolean isReturned() {

@@ -40,6 +40,7 @@ class CatalogCompatibilityTest {
               Jvm.QUICK_START,
               jars,
               "-Drck.local=false",
+              "-Dhttp-client.type=urlconnection",
               "-Drck.requires-namespace-create=true",
               "io.lakelab.environment.embedded.CompatibilityKit");
       kit.environment()

@@ -1,10 +1,15 @@
 package io.lakelab.environment.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.rest.RESTCompatibilityKitCatalogTests;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -15,6 +20,24 @@ class CompatibilityKit extends RESTCompatibilityKitCatalogTests {
   @Override
   protected String baseTableLocation(TableIdentifier identifier) {
     return "s3://warehouse/kit/" + identifier.namespace() + "/" + identifier.name();
+  }
+
+  /** The original moves a file on the local disk. This catalog's files are in S3. */
+  @Override
+  @Test
+  public void testLoadTableWithMissingMetadataFile(@TempDir Path unused) {
+    TableIdentifier name = TableIdentifier.of("lost", "table");
+    catalog().createNamespace(name.namespace());
+    org.apache.iceberg.BaseTable table =
+        (org.apache.iceberg.BaseTable) catalog().createTable(name, SCHEMA);
+    String file = table.operations().current().metadataFileLocation();
+    table.io().deleteFile(file);
+
+    assertThatThrownBy(() -> catalog().loadTable(name))
+        .isInstanceOf(NotFoundException.class)
+        .hasMessageContaining(file);
+    catalog().dropTable(name, false);
+    catalog().dropNamespace(name.namespace());
   }
 
   public static void main(String[] arguments) {

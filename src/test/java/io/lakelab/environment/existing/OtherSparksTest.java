@@ -111,13 +111,16 @@ class OtherSparksTest extends OutsideTest {
     LocalSpark.SETTINGS.forEach((key, value) -> flags.add("-D" + key + "=" + value));
     List<Path> jars =
         Stream.concat(
-                Jars.of(
-                    "Spark Connect",
-                    "org.apache.spark:spark-connect_2.13:4.1.2",
-                    "org.apache.spark:spark-sql_2.13:4.1.2",
-                    "org.apache.spark:spark-mllib_2.13:4.1.2")
-                    .resolve(workspace)
-                    .stream(),
+                new Jars(
+                        "Spark Connect",
+                        Stream.of("connect", "sql", "mllib")
+                            .map("org.apache.spark:spark-%s_2.13:4.1.2"::formatted)
+                            .toList(),
+                        null,
+                        List.of(
+                            "org.apache.spark:spark-streaming_2.13",
+                            "org.apache.spark:spark-graphx_2.13"))
+                    .resolve(workspace).stream(),
                 SparkHome.additions(workspace, versions).stream())
             .toList();
     try (Child server =
