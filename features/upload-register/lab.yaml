@@ -17,3 +17,12 @@ fixtures:
 
 # What doctor --lab looks for. The lab makes its namespace itself.
 prerequisites: [customers.csv]
+
+# What a learner hands in, in the order in which it runs.
+submission: [register.ipynb, trino.sql]
+
+# The versions that lakelab release checks.
+matrix:
+  - {spark: 3.5.4, iceberg: 1.11.0}
+  - {spark: 3.5.10, iceberg: 1.11.0}
+  - {spark: 4.1.2, iceberg: 1.11.0}

@@ -7,14 +7,7 @@
 @param List<Check> checks
 <section id="checks">
   <h2>Checks</h2>
-  <div class="filter" role="search">
-    <input id="filter" type="search" aria-label="Filter by name, tag or statement" placeholder="Filter by name, tag or statement (/)">
-    <select id="status" aria-label="Filter by outcome">
-      <option value="">All outcomes</option>
-      @for(Status status : Status.values())<option value="${Html.style(status)}">${status.label()}</option>@endfor
-    </select>
-    <output id="shown" class="quiet" aria-live="polite"></output>
-  </div>
+  @template.filter(labels = List.of("passed", "failed", "not run"))
   @for(var group : Html.groups(checks).entrySet())
     <section class="group">
       <h3>${group.getKey()}</h3>

@@ -18,7 +18,7 @@ libraries() {
 base() {
   local root=$1 program
   mkdir -p "$root"/{etc,usr/bin} && install -d -m 1777 "$root/tmp" && ln -s usr/bin "$root/bin"
-  for program in bash sh env cat dirname uname readlink grep getent; do
+  for program in bash sh env cat dirname arch uname tr readlink grep; do
     install "$(type -P $program)" "$root/usr/bin/"
   done
   libraries "$root" "$root"/usr/bin/*

@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       VerifyCommand.class,
       DoctorCommand.class,
+      GradeCommand.class,
       CleanCommand.class,
       UpCommand.class,
       StepsCommand.class

@@ -10,6 +10,9 @@ public interface CatalogClient extends AutoCloseable {
   /** The properties that say which catalog is meant, as opposed to who is asking. */
   Set<String> ADDRESS_PROPERTIES = Set.of("type", "uri", "warehouse", "prefix");
 
+  /** The namespaces at the top. */
+  List<String> namespaces();
+
   boolean hasNamespace(String namespace);
 
   /** The tables of a namespace, or none if there is no such namespace. */

@@ -4,8 +4,9 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.table.Rows;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,10 @@ public final class Lake implements AutoCloseable {
   private final Map<Role, TrinoSession> trinos = new EnumMap<>(Role.class);
   private @Nullable SparkSession inspector;
   private @Nullable CatalogClient catalog;
+  private final Lens lens = new Lens(this);
+  private final Map<String, Rows> fixedRows = new HashMap<>();
+  private final Map<Lens.Name, Optional<TableMetadata>> stillTables = new HashMap<>();
+  private boolean still;
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
 
@@ -59,6 +64,24 @@ public final class Lake implements AutoCloseable {
     this.keeper = keeper;
   }
 
+  /**
+   * A learner's lake under the handout's own names, whose tables stay as they are while it is open.
+   */
+  public static Lake toLookAt(Site site, Lab lab) {
+    Lake lake = new Lake(site, Scope.literal(lab), lab, Set.of(), Keeper.NONE);
+    lake.still = true;
+    return lake;
+  }
+
+  public Lens lens() {
+    return lens;
+  }
+
+  /** The rows of a query that names its snapshots, and so need be asked only once. */
+  public Rows fixedRows(String sql) {
+    return fixedRows.computeIfAbsent(sql, key -> inspector().run(sql).rows());
+  }
+
   public Site site() {
     return site;
   }
@@ -82,7 +105,7 @@ public final class Lake implements AutoCloseable {
 
   /** The full name of the lake's namespace in an engine. */
   public String namespaceIn(Engine engine) {
-    return engine.identifier(catalogIn(engine)) + "." + engine.identifier(namespace());
+    return catalogName(engine) + "." + engine.identifier(namespace());
   }
 
   /** The full name of one of the lake's tables in an engine. */
@@ -135,6 +158,9 @@ public final class Lake implements AutoCloseable {
 
   /** A session for the kit's own questions, which neither uses nor disturbs the actor's cache. */
   public SparkSession inspector() {
+    if (still) {
+      return spark();
+    }
     if (inspector == null || !inspector.isAlive()) {
       Map<String, String> settings = new LinkedHashMap<>(site.sparkSettings(Role.LEARNER));
       settings.put(
@@ -170,27 +196,14 @@ public final class Lake implements AutoCloseable {
 
   /** One of the lake's tables as it is now. */
   public Snapshots snapshots(String table) {
-    List<String> tables = catalog().tables(namespace());
-    // Spark keeps the letter case in which a table was made, and finds it in any.
-    String name =
-        tables.contains(table)
-            ? table
-            : tables.stream().filter(table::equalsIgnoreCase).findFirst().orElse(table);
-    return load(name)
-        .orElseThrow(
-            () ->
-                Problem.unmet(
-                    "There is no table \"%s\" in the namespace.%s"
-                        .formatted(
-                            table,
-                            tables.isEmpty()
-                                ? " It is empty."
-                                : " It holds: " + String.join(", ", tables) + ".")));
+    return lens.snapshots(table);
   }
 
   /** All of the lake's tables as they are now. */
   public List<Snapshots> tables() {
-    return catalog().tables(namespace()).stream().flatMap(name -> load(name).stream()).toList();
+    return catalog().tables(namespace()).stream()
+        .flatMap(name -> lens.load(new Lens.Name(namespace(), name)).stream())
+        .toList();
   }
 
   @Override
@@ -208,10 +221,18 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  private Optional<Snapshots> load(String table) {
-    Optional<TableMetadata> metadata = catalog().load(namespace(), table);
+  String catalogName(Engine engine) {
+    return engine.identifier(catalogIn(engine));
+  }
+
+  Optional<TableMetadata> metadata(Lens.Name name) {
+    if (!still) {
+      stillTables.clear();
+    }
+    Optional<TableMetadata> metadata =
+        stillTables.computeIfAbsent(name, key -> catalog().load(name.namespace(), name.table()));
     metadata.ifPresent(loaded -> keeper.sawTable(loaded.location()));
-    return metadata.map(loaded -> new Snapshots(table, loaded));
+    return metadata;
   }
 
   private SparkSession open(Map<String, String> accountSettings) {

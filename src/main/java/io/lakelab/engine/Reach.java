@@ -60,7 +60,7 @@ public final class Reach {
         patience);
     if (access.isRest()) {
       try (RestCatalogClient client = new RestCatalogClient(access, patience)) {
-        client.listNamespaces();
+        client.namespaces();
       }
     }
   }

@@ -49,8 +49,10 @@ public final class RestCatalogClient implements CatalogClient {
     return call(() -> catalog.namespaceExists(Namespace.of(namespace)));
   }
 
-  public void listNamespaces() {
-    run(catalog::listNamespaces);
+  @Override
+  @CanIgnoreReturnValue
+  public List<String> namespaces() {
+    return call(() -> catalog.listNamespaces().stream().map(Namespace::toString).sorted().toList());
   }
 
   /** The client's properties, with those that the server added. */

@@ -18,7 +18,18 @@ import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A table's snapshots, as its catalog had them at one moment. */
-public record Snapshots(String table, TableMetadata metadata) {
+public record Snapshots(Lens.Name name, TableMetadata metadata) {
+  public String table() {
+    return name.table();
+  }
+
+  /** Every snapshot that is still listed, oldest first. */
+  public List<Snapshot> inOrder() {
+    return metadata.snapshots().stream()
+        .sorted(Comparator.comparingLong(Snapshot::timestampMillis))
+        .toList();
+  }
+
   public @Nullable Snapshot current() {
     return metadata.currentSnapshot();
   }
@@ -40,6 +51,14 @@ public record Snapshots(String table, TableMetadata metadata) {
   /** The columns that the table had when the snapshot was made. */
   public Schema schemaOf(Snapshot snapshot) {
     return requireNonNullElse(metadata.schemasById().get(snapshot.schemaId()), metadata.schema());
+  }
+
+  /**
+   * Whether a snapshot kept every earlier row. One that replaces a table calls itself an append
+   * too.
+   */
+  static boolean onlyAppends(Snapshot snapshot) {
+    return snapshot.parentId() != null && snapshot.operation().equals("append");
   }
 
   /** The engine that made a snapshot, in lower case, as it recorded itself. */
@@ -71,17 +90,14 @@ public record Snapshots(String table, TableMetadata metadata) {
             .collect(joining(", "));
     return "SELECT %s FROM %s VERSION AS OF %d"
         .formatted(
-            own.sameSchema(as) ? "*" : columns,
-            lake.table(Engine.SPARK, table),
-            snapshot.snapshotId());
+            own.sameSchema(as) ? "*" : columns, name.in(lake, Engine.SPARK), snapshot.snapshotId());
   }
 
   public History history() {
     List<Snapshot> live = ancestry();
     return new History(
-        table,
-        metadata.snapshots().stream()
-            .sorted(Comparator.comparingLong(Snapshot::timestampMillis))
+        table(),
+        inOrder().stream()
             .map(
                 snapshot ->
                     new History.Entry(

@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 
 /** A catalog that the kit has no client for, such as a Hive metastore, reached through Spark. */
 final class SparkCatalogClient implements CatalogClient {
@@ -23,7 +22,12 @@ final class SparkCatalogClient implements CatalogClient {
 
   @Override
   public boolean hasNamespace(String namespace) {
-    return column("SHOW NAMESPACES IN " + catalog, 0).contains(namespace);
+    return namespaces().contains(namespace);
+  }
+
+  @Override
+  public List<String> namespaces() {
+    return column("SHOW NAMESPACES IN " + catalog, 0);
   }
 
   @Override
@@ -46,7 +50,7 @@ final class SparkCatalogClient implements CatalogClient {
         Location.parse(file)
             .orElseThrow(
                 () -> Problem.unreachable("The table's metadata is not in S3 storage: " + file));
-    return Optional.of(TableMetadataParser.fromJson(file, storage.readText(location)));
+    return Optional.of(storage.readMetadata(location));
   }
 
   @Override

@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.TableMetadata;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -28,6 +30,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.Bucket;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** An S3 client that gives up in seconds on a store that is down. */
 public final class Storage implements AutoCloseable {
@@ -85,6 +88,21 @@ public final class Storage implements AutoCloseable {
                 .asUtf8String());
   }
 
+  public TableMetadata readMetadata(Location file) {
+    return call(
+        () -> {
+          try (InputStream stored =
+              s3.getObject(get -> get.bucket(file.bucket()).key(file.key()))) {
+            return org.apache.iceberg.TableMetadataParser.fromJson(
+                file.toString(),
+                new String(
+                    (file.key().contains(".gz.") ? new GZIPInputStream(stored) : stored)
+                        .readAllBytes(),
+                    UTF_8));
+          }
+        });
+  }
+
   public HashCode sha256(Location object) {
     ByteSource content =
         new ByteSource() {
@@ -113,6 +131,12 @@ public final class Storage implements AutoCloseable {
                     UTF_8));
           } catch (NoSuchKeyException e) {
             return Optional.empty();
+          } catch (S3Exception e) {
+            // An empty object has no range to give.
+            return Optional.of(e)
+                .filter(error -> error.statusCode() == 416)
+                .map(error -> Optional.of(""))
+                .orElseThrow(() -> e);
           }
         });
   }
@@ -154,17 +178,6 @@ public final class Storage implements AutoCloseable {
   /** Deletes one object. Batch deletes are avoided, since older stores refuse this SDK's. */
   public void delete(Location object) {
     call(() -> s3.deleteObject(delete -> delete.bucket(object.bucket()).key(object.key())));
-  }
-
-  /** Deletes one object in the way that Iceberg deletes many. */
-  public void deleteInBatch(Location object) {
-    call(
-        () ->
-            s3.deleteObjects(
-                batch ->
-                    batch
-                        .bucket(object.bucket())
-                        .delete(delete -> delete.objects(key -> key.key(object.key())))));
   }
 
   @Override

@@ -49,15 +49,21 @@ public final class TrinoSession implements SqlSession {
 
   @Override
   public Answer run(String sql) {
-    // The CLI takes a closing semicolon, and the driver does not.
-    String text = sql.strip().replaceFirst(";$", "");
-    return journal.answer(Engine.TRINO, text, () -> executeWithinLimit(text));
+    return run(sql, limit, 0);
   }
 
-  private Answer executeWithinLimit(String sql) {
+  /** Runs a statement under another time limit, and keeps this many rows, or with 0 all. */
+  public Answer run(String sql, Duration timeLimit, int mostRows) {
+    // The CLI takes a closing semicolon, and the driver does not.
+    String text = sql.strip().replaceFirst(";$", "");
+    return journal.answer(Engine.TRINO, text, () -> executeWithin(text, timeLimit, mostRows));
+  }
+
+  private Answer executeWithin(String sql, Duration timeLimit, int mostRows) {
     try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(mostRows);
       Background<Answer> execution = new Background<>("trino-query", () -> execute(statement, sql));
-      return execution.await(limit).orElseThrow(() -> Deadline.timeOut("Trino", limit));
+      return execution.await(timeLimit).orElseThrow(() -> Deadline.timeOut("Trino", timeLimit));
     } catch (SQLException e) {
       throw EngineError.of(Engine.TRINO.label(), e);
     }

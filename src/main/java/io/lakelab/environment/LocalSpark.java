@@ -99,12 +99,17 @@ public final class LocalSpark implements SparkEngine.Launcher {
     return new Jvm(workspace, jdk, flags, jars);
   }
 
-  /** A Log4j configuration that keeps to warnings. */
-  public static Path logging(Workspace workspace) {
+  /**
+   * The flags of every Spark JVM, with a Log4j configuration, put in a folder, that keeps to
+   * warnings.
+   */
+  public static List<String> flags(Path folder) {
     try {
-      return Files.writeString(
-          workspace.scratch("logging-" + Secrets.randomHex(4)).resolve("log4j2.properties"),
-          LOGGING);
+      return List.of(
+          "-Dlog4j2.configurationFile="
+              + Files.writeString(folder.resolve("log4j2.properties"), LOGGING).toUri(),
+          "-Dlog4j2.disableJmx=true",
+          "-Dio.netty.tryReflectionSetAccessible=true");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -122,10 +127,7 @@ public final class LocalSpark implements SparkEngine.Launcher {
             WORKER,
             Stream.concat(
                     moreFlags.stream(),
-                    Stream.of(
-                        "-Dlog4j2.configurationFile=" + logging(workspace).toUri(),
-                        "-Dlog4j2.disableJmx=true",
-                        "-Dio.netty.tryReflectionSetAccessible=true"))
+                    flags(workspace.scratch("logging-" + Secrets.randomHex(4))).stream())
                 .toList());
     command.environment().putAll(LOOPBACK);
     return command;

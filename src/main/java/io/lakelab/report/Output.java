@@ -96,9 +96,14 @@ public final class Output implements AutoCloseable {
     return masked;
   }
 
-  /** Writes one more file, so that a reader sees all of it or none. */
+  /** Writes one more file of the report. */
   public void write(String name, String content) {
-    Path file = folder.resolve(name);
+    replace(folder.resolve(name), content);
+  }
+
+  /** Writes a file anywhere, so that a reader sees all of it or none. */
+  public static void replace(Path target, String content) {
+    Path file = target.toAbsolutePath();
     try {
       Files.createDirectories(file.getParent());
       Path draft =
@@ -106,7 +111,7 @@ public final class Output implements AutoCloseable {
               file.resolveSibling("." + file.getFileName() + ".draft"), content.getBytes(UTF_8));
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw unwritable(folder, e);
+      throw unwritable(file, e);
     }
   }
 

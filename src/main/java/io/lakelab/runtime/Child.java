@@ -71,12 +71,20 @@ public final class Child implements AutoCloseable {
   /** Kills the process and all that it started. */
   @Override
   public void close() {
+    kill(process);
+  }
+
+  static void kill(Process process) {
     List<ProcessHandle> descendants =
         process.isAlive() ? process.descendants().toList() : List.of();
     process.toHandle().destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);
-    if (!endsWithin(PATIENCE)) {
-      LOG.warn("Process {} is still running", process.pid());
+    try {
+      if (!process.waitFor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+        LOG.warn("Process {} is still running", process.pid());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

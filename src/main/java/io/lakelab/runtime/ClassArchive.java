@@ -51,12 +51,20 @@ public final class ClassArchive {
     workspace.own(this::update);
   }
 
-  /** The flags that make a JVM use the archive and list what it loads. */
-  public List<String> flags() {
-    String listing = "-XX:DumpLoadedClassList=" + lists.resolve(Secrets.randomHex(4));
+  /** The flags that make a JVM use the archive. */
+  List<String> reading() {
     return Files.exists(archive())
-        ? List.of(listing, "-XX:SharedArchiveFile=" + archive(), "-XX:+VerifySharedSpaces")
-        : List.of(listing);
+        ? List.of("-XX:SharedArchiveFile=" + archive(), "-XX:+VerifySharedSpaces")
+        : List.of();
+  }
+
+  /** The flag that makes a JVM list what it loads, for the next archive. */
+  String listing() {
+    return "-XX:DumpLoadedClassList=" + lists.resolve(Secrets.randomHex(4));
+  }
+
+  Path lists() {
+    return lists;
   }
 
   /** Throws the archive away, because a JVM has found it damaged. */
@@ -64,7 +72,7 @@ public final class ClassArchive {
     workspace.cache().locked("archives", () -> Files.deleteIfExists(archive()));
   }
 
-  private Path archive() {
+  Path archive() {
     return folder.resolve("classes.jsa");
   }
 

@@ -1,6 +1,10 @@
 package io.lakelab.runtime;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lakelab.result.Diagnosis;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
 import io.lakelab.result.Problem;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -12,6 +16,12 @@ public final class Deadline implements AutoCloseable {
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(
           1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("lakelab-deadline").build());
+
+  private static final Diagnosis TIME_LIMIT =
+      new Diagnosis(
+          "time-limit",
+          "The statement hangs, or waits for a service that does not answer.",
+          "If the work really is that slow, raise step-timeout in lab.yaml.");
 
   static {
     TIMER.setRemoveOnCancelPolicy(true);
@@ -38,9 +48,17 @@ public final class Deadline implements AutoCloseable {
 
   /** The failure of an engine that overran its limit. */
   public static Problem timeOut(String engine, Duration limit) {
-    return Problem.unmet(
-        "%s did not finish within the time limit of %d s, and was stopped. If the work is that slow, raise step-timeout in lab.yaml."
-            .formatted(engine, limit.toSeconds()));
+    return new Problem(
+        Failure.of(
+                Owner.LAB,
+                Exit.FAILED,
+                "%s did not finish within the time limit of %d s, and was stopped"
+                    .formatted(engine, limit.toSeconds()))
+            .explainedBy(TIME_LIMIT));
+  }
+
+  public static boolean isTimeOut(Failure failure) {
+    return TIME_LIMIT.equals(failure.diagnosis());
   }
 
   @Override

@@ -2,16 +2,15 @@ package io.lakelab.runtime;
 
 import com.google.common.base.Strings;
 import io.lakelab.result.Secrets;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How to start an engine's JVM: its JDK, flags, class path and class archive. */
 public final class Jvm {
@@ -43,23 +42,10 @@ public final class Jvm {
   /** The command that runs a worker's main class in a new scratch folder. */
   public ProcessBuilder command(String mainClass, List<String> moreFlags) {
     Path folder = workspace.scratch("jvm-" + Secrets.randomHex(4));
-    List<String> arguments = new ArrayList<>(flags);
-    arguments.addAll(moreFlags);
-    arguments.addAll(archive.flags());
+    List<String> own = Stream.concat(moreFlags.stream(), Stream.of(listingFlag())).toList();
     // The worker comes last, so that the archive outlives a new build of the kit.
-    arguments.addAll(
-        List.of(
-            "-XX:-UsePerfData",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-Dfile.encoding=UTF-8",
-            "-Duser.timezone=UTC",
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            Jars.classPath(jars) + File.pathSeparator + WorkerJar.in(workspace),
-            mainClass));
     ProcessBuilder command =
-        new ProcessBuilder(
-                jdk.java().toString(), "@" + argumentFile(folder.resolve("java.args"), arguments))
+        new ProcessBuilder(words(mainClass, own, List.of(WorkerJar.in(workspace)), folder, folder))
             .directory(folder.toFile());
     command.environment().keySet().removeIf(FOREIGN.asMatchPredicate());
     command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
@@ -70,6 +56,43 @@ public final class Jvm {
             Map.of(
                 "AWS_CONFIG_FILE", empty, "AWS_SHARED_CREDENTIALS_FILE", empty, "NO_COLOR", "1"));
     return command;
+  }
+
+  /** The words that run a main class, with their arguments in a file in a folder. */
+  public List<String> words(
+      String mainClass, List<String> moreFlags, List<Path> moreJars, Path folder, Path temporary) {
+    List<String> arguments =
+        Stream.of(
+                flags,
+                moreFlags,
+                archive.reading(),
+                List.of(
+                    "-XX:-UsePerfData",
+                    "-XX:+ExitOnOutOfMemoryError",
+                    "-Dfile.encoding=UTF-8",
+                    "-Duser.timezone=UTC",
+                    "-Djava.io.tmpdir=" + temporary,
+                    "-cp",
+                    Jars.classPath(Stream.concat(jars.stream(), moreJars.stream()).toList()),
+                    mainClass))
+            .flatMap(List::stream)
+            .toList();
+    return List.of(
+        jdk.java().toString(), "@" + argumentFile(folder.resolve("java.args"), arguments));
+  }
+
+  /** The flag that makes a JVM list its classes, in {@link #classLists}, for the next archive. */
+  public String listingFlag() {
+    return archive.listing();
+  }
+
+  public Path classLists() {
+    return archive.lists();
+  }
+
+  /** All that the JVM reads, for a sandbox to let in. */
+  public List<Path> reads() {
+    return Stream.concat(Stream.of(jdk.home(), archive.archive()), jars.stream()).toList();
   }
 
   /** Takes what a started worker said of its JVM, and returns the rest of what it said. */

@@ -76,6 +76,11 @@ public final class Workspace implements AutoCloseable {
     return thing;
   }
 
+  /** Forgets a thing that has been closed early. */
+  public void disown(AutoCloseable thing) {
+    owned.remove(thing);
+  }
+
   boolean isInterrupted() {
     return interrupted;
   }

@@ -39,8 +39,12 @@ public final class Features {
               + "\\s*(Given|When|Then) ).*");
 
   private final StepCheck steps;
+  private final Map<String, Heading> headings = new HashMap<>();
   private final Set<String> mistakes = new LinkedHashSet<>();
   private final List<Scenario> scenarios = new ArrayList<>();
+
+  /** What stands above a scenario's steps, which Gherkin's pickles leave out. */
+  private record Heading(Scenario.Rule rule, String description) {}
 
   private Features(Lab lab) {
     this.steps = new StepCheck(lab);
@@ -144,6 +148,17 @@ public final class Features {
                                   scenario.getLocation().getLine().intValue(),
                                   scenario.getDescription());
                               scenario.getSteps().forEach(step -> written.put(step.getId(), step));
+                              headings.put(
+                                  scenario.getId(),
+                                  new Heading(
+                                      child
+                                          .getRule()
+                                          .map(
+                                              rule ->
+                                                  new Scenario.Rule(
+                                                      rule.getName(), rule.getDescription()))
+                                          .orElse(new Scenario.Rule("", "")),
+                                      scenario.getDescription()));
                               if (pickles.stream()
                                   .noneMatch(
                                       pickle ->
@@ -165,12 +180,15 @@ public final class Features {
 
   private void read(Path file, String feature, Pickle pickle, Map<String, Step> written) {
     Set<Need> needs = EnumSet.noneOf(Need.class);
+    Heading heading = requireNonNull(headings.get(pickle.getAstNodeIds().get(0)));
     Scenario scenario =
         new Scenario(
             file,
             pickle.getLocation().orElseThrow().getLine().intValue(),
             feature,
+            heading.rule(),
             pickle.getName(),
+            heading.description(),
             pickle.getTags().stream().map(PickleTag::getName).toList(),
             Collections.unmodifiableSet(needs));
     boolean checks = false;

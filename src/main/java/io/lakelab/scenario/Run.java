@@ -10,8 +10,6 @@ import io.cucumber.plugin.event.PickleStepTestStep;
 import io.cucumber.plugin.event.Result;
 import io.cucumber.plugin.event.TestCase;
 import io.lakelab.engine.Absent;
-import io.lakelab.engine.Lake;
-import io.lakelab.engine.Snapshots;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
 import io.lakelab.result.Check;
@@ -19,7 +17,6 @@ import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.History;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
 import io.lakelab.result.Step;
 import io.lakelab.steps.World;
@@ -115,12 +112,8 @@ final class Run implements AutoCloseable {
     List<History> tables = List.of();
     if (world != null) {
       failure = failure == null ? null : world.explain(failure);
-      tables =
-          failure != null && failure.exit() == Exit.UNREACHABLE
-              ? List.of()
-              : histories(world.lake());
       try {
-        host.leave(world);
+        tables = host.leave(world);
       } catch (RuntimeException e) {
         LOG.warn("Could not give a lake back", e);
         status = Status.FAILED;
@@ -155,15 +148,6 @@ final class Run implements AutoCloseable {
     return error instanceof AssertionError
         ? Failure.of(Owner.LAB, Exit.FAILED, String.valueOf(error.getMessage()))
         : Failure.from(error);
-  }
-
-  private static List<History> histories(Lake lake) {
-    try {
-      return lake.tables().stream().map(Snapshots::history).toList();
-    } catch (Problem e) {
-      LOG.warn("Could not read the tables' snapshots for the report", e);
-      return List.of();
-    }
   }
 
   private static Status status(Result result) {

@@ -8,7 +8,17 @@ import java.util.Set;
 
 /** A scenario that has been checked against the vocabulary, and is ready to run. */
 public record Scenario(
-    Path file, int line, String feature, String name, List<String> tags, Set<Need> needs) {
+    Path file,
+    int line,
+    String feature,
+    Rule rule,
+    String name,
+    String description,
+    List<String> tags,
+    Set<Need> needs) {
+  /** The Gherkin rule that a scenario stands under. Both texts are empty if there is none. */
+  public record Rule(String name, String description) {}
+
   public boolean isRubric() {
     return tags.contains("@rubric");
   }

@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.cucumber.junit.platform.engine.Constants;
 import io.cucumber.junit.platform.engine.CucumberTestEngine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
+import io.lakelab.result.History;
 import io.lakelab.steps.World;
 import java.util.List;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -28,9 +31,26 @@ public final class ScenarioRunner {
     /** The world of a scenario that is about to start. */
     World enter(Scenario scenario);
 
-    /** The scenario has ended. A failure to give its lake back fails it. */
-    default void leave(World world) {
-      world.lake().close();
+    /** The scenario has ended. Returns its tables' snapshots, and gives its lake back. */
+    default List<History> leave(World world) {
+      try (Lake lake = world.lake()) {
+        return lake.tables().stream().map(Snapshots::history).toList();
+      }
+    }
+
+    /** For scenarios that all look at one lake, which stays open. */
+    static Host sharing(Lab lab, Lake lake) {
+      return new Host() {
+        @Override
+        public World enter(Scenario scenario) {
+          return new World(lab, lake);
+        }
+
+        @Override
+        public List<History> leave(World world) {
+          return List.of();
+        }
+      };
     }
 
     default void finished(Scenario scenario, Check check) {}

@@ -125,7 +125,7 @@ final class StepCheck {
     } else if (wanted == DataTable.class
         && given.flatMap(PickleStepArgument::getDataTable).isEmpty()) {
       throw Problem.badInput("The step needs a table below it.");
-    } else if (match.definition().pattern().endsWith("includes:")
+    } else if (match.definition().pattern().matches(".*includes?:")
         && given.get().getDataTable().orElseThrow().getRows().size() < 2) {
       throw Problem.badInput(
           "The table needs a header and at least one row, or the step could not fail.");

@@ -20,6 +20,7 @@ import io.lakelab.steps.DataFrameSteps;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.HistorySteps;
 import io.lakelab.steps.ResultSteps;
+import io.lakelab.steps.RubricSteps;
 import io.lakelab.steps.SessionSteps;
 import io.lakelab.steps.SqlSteps;
 import io.lakelab.steps.StorageSteps;
@@ -51,6 +52,7 @@ public final class Vocabulary {
           .put("Changes", ChangeSteps.class)
           .put("History", HistorySteps.class)
           .put("Sessions and people", SessionSteps.class)
+          .put("Rubrics", RubricSteps.class)
           .buildOrThrow();
 
   private final List<Class<?>> classes;
@@ -136,7 +138,7 @@ public final class Vocabulary {
             byWording.put(
                 definition
                     .pattern()
-                    .replaceAll("\\{(engine|role|bucket)}", "Spark")
+                    .replaceAll("\\{(engine|maker|role|bucket)}", "Spark")
                     .replaceAll("\\{\\w*}", "_")
                     .replaceAll("[()]|\\w+/", ""),
                 definition));

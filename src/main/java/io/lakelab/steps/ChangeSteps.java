@@ -6,7 +6,6 @@ import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Snapshots;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
@@ -15,7 +14,7 @@ import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
 import io.lakelab.table.Written;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** What changed between two snapshots. */
@@ -59,6 +58,43 @@ public final class ChangeSteps {
         Expect.written(rows, world.lake(), Engine.SPARK),
         world.change().added(),
         "Added to " + world.change());
+  }
+
+  @Then("the added rows include:")
+  @Usage(
+      value = "These rows among the added ones, judged on the columns given.",
+      example = "the added rows include:\n| item |\n| tea  |")
+  public void addedRowsInclude(DataTable rows) {
+    Expect.included(
+        Expect.written(rows, world.lake(), Engine.SPARK),
+        world.change().added(),
+        "What was added to " + world.change());
+  }
+
+  @Then("the added rows have the columns:")
+  @Usage(
+      value =
+          "The columns that the table had at the change, whatever was done to them later. Names in"
+              + " any order, and others beside them.",
+      example = "the added rows have the columns:\n| id    | int    |\n| price | double |")
+  public void addedRowsHaveColumns(DataTable columns) {
+    Rows added = world.change().added();
+    List<String> names = Expect.schema(columns).stream().map(Column::name).toList();
+    Expect.columns(
+        columns, Comparison.align(added, names).orElse(added).columns(), world.change().toString());
+  }
+
+  @Then("some rows are as they were")
+  @Usage(
+      value = "The change has spared at least one row, as one with a WHERE does.",
+      example = "some rows are as they were")
+  public void someRowsSpared() {
+    Change change = world.change();
+    if (change.removed().size() == change.difference().expected().size()) {
+      throw Problem.unmet(
+          "%s: every row has changed (shown: before as expected, after as found)".formatted(change),
+          change.difference());
+    }
   }
 
   @Then("the deleted rows are:")
@@ -131,13 +167,16 @@ public final class ChangeSteps {
       example = "only rows where \"id = 1\" have changed")
   public void onlyRowsChanged(String condition) {
     Change change = somethingChanged();
-    UnaryOperator<String> others =
-        query -> "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(query, condition);
-    Difference difference =
-        Comparison.EXACT.compare(
-            inspect(others.apply(change.queryBefore())),
-            inspect(others.apply(change.queryAfter())));
-    Expect.none(difference, "The rows of %s that do not meet %s".formatted(change, condition));
+    Rows spared =
+        inspect(
+            "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(change.queryBefore(), condition));
+    Difference difference = Comparison.EXACT.compare(spared, change.difference().actual());
+    if (!difference.missing().isEmpty()) {
+      throw Problem.unmet(
+          "%s: %d of the %d rows that do not meet %s have changed or gone"
+              .formatted(change, difference.missing().size(), spared.size(), condition),
+          difference.withoutExtra());
+    }
   }
 
   @Then("{string} has become {string} where {string}")
@@ -147,6 +186,25 @@ public final class ChangeSteps {
               + " its earlier values.",
       example = "\"price\" has become \"price * 2\" where \"id = 1\"")
   public void hasBecomeExpression(String name, String expression, String condition) {
+    expectComputed(name, expression, expression, condition);
+  }
+
+  @Then("{string} has become {string} where {string}, as far as its type allows")
+  @Usage(
+      value =
+          "The same, with the expression cast to the column's type, so that a rubric charges a"
+              + " wrong type once.",
+      example = "\"price\" has become \"price * 2\" where \"id = 1\", as far as its type allows")
+  public void hasBecomeExpressionInItsType(String name, String expression, String condition) {
+    Rows added = world.change().added();
+    expectComputed(
+        name,
+        "CAST((%s) AS %s)".formatted(expression, added.columns().get(position(added, name)).type()),
+        expression,
+        condition);
+  }
+
+  private void expectComputed(String name, String expression, String wording, String condition) {
     Change change = world.change();
     Rows after = change.difference().actual();
     int position = position(after, name);
@@ -167,24 +225,19 @@ public final class ChangeSteps {
       throw Problem.unmet(
           "%s: in %d of the %d rows where %s, %s is not %s"
               .formatted(
-                  change,
-                  difference.missing().size(),
-                  expected.size(),
-                  condition,
-                  name,
-                  expression),
+                  change, difference.missing().size(), expected.size(), condition, name, wording),
           difference.withoutExtra());
     }
   }
 
-  @Then("the change was made by {engine}")
+  @Then("the change was made by {maker}")
   @Usage(
       value = "The engine that the snapshot's summary names.",
       example = "the change was made by Trino",
       needs = {})
   public void madeBy(Engine engine) {
-    String actual = Snapshots.engineOf(world.change().snapshot());
-    if (!actual.equalsIgnoreCase(engine.label())) {
+    String actual = String.join(" and ", world.change().engines());
+    if (!world.change().engines().contains(engine.label().toLowerCase(Locale.ROOT))) {
       throw Problem.unmet(
           "%s: expected a change by %s, found one by %s"
               .formatted(world.change(), engine.label(), actual));
@@ -214,7 +267,7 @@ public final class ChangeSteps {
   }
 
   private Rows inspect(String sql) {
-    return world.lake().inspector().run(world.lake().expandSql(Engine.SPARK, sql)).rows();
+    return world.lake().fixedRows(world.lake().expandSql(Engine.SPARK, sql));
   }
 
   private static int position(Rows rows, String name) {

@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Where the steps' comparisons are made and their failures worded. */
 public final class Expect {
@@ -64,19 +63,7 @@ public final class Expect {
 
   /** These names and types, in this order. The table may leave its header out. */
   static void columns(DataTable table, List<Column> actual, String subject) {
-    if (table.width() != 2) {
-      throw Problem.badInput(
-          "A table of columns has two cells in each row: the name and the type.");
-    }
-    List<List<String>> written = cells(table);
-    List<List<String>> pairs =
-        written.get(0).get(1).equalsIgnoreCase("type")
-            ? written.subList(1, written.size())
-            : written;
-    Difference difference =
-        Comparison.EXACT.compareInOrder(
-            schema(pairs.stream().map(pair -> new Column(pair.get(0), pair.get(1)))),
-            schema(actual.stream()));
+    Difference difference = Comparison.EXACT.compareInOrder(asRows(schema(table)), asRows(actual));
     if (!difference.isEmpty()) {
       throw Problem.unmet(
           "%s has other columns than expected: %s"
@@ -90,6 +77,18 @@ public final class Expect {
                       "...")),
           difference);
     }
+  }
+
+  static List<Column> schema(DataTable table) {
+    if (table.width() != 2) {
+      throw Problem.badInput(
+          "A table of columns has two cells in each row: the name and the type.");
+    }
+    List<List<String>> written = cells(table);
+    return written.stream()
+        .skip(written.get(0).get(1).equalsIgnoreCase("type") ? 1 : 0)
+        .map(pair -> new Column(pair.get(0), pair.get(1)))
+        .toList();
   }
 
   static Rows columnsOf(Rows rows, List<String> names, String subject) {
@@ -127,7 +126,7 @@ public final class Expect {
         .toList();
   }
 
-  private static Rows schema(Stream<Column> columns) {
+  private static Rows asRows(List<Column> columns) {
     Rows rows = new Rows(List.of(new Column("column", "string"), new Column("type", "string")));
     columns.forEach(
         column ->

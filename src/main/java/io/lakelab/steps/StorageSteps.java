@@ -90,10 +90,9 @@ public final class StorageSteps {
   }
 
   private Rows dataFiles(Snapshots table) {
+    lake.lens().requirePresent("A check of files");
     return lake.inspector()
-        .run(
-            "SELECT file_path FROM %s.data_files"
-                .formatted(lake.table(Engine.SPARK, table.table())))
+        .run("SELECT file_path FROM %s.data_files".formatted(table.name().in(lake, Engine.SPARK)))
         .rows();
   }
 

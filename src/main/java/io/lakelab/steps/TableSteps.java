@@ -45,10 +45,26 @@ public final class TableSteps {
             .ask(
                 Engine.SPARK,
                 "SELECT count(*) FROM %s WHERE %s"
-                    .formatted(lake.table(Engine.SPARK, table), condition))
+                    .formatted(lake.lens().from(Engine.SPARK, table), condition))
             .count(),
         table + " where " + condition,
         "row");
+  }
+
+  @Then("table {table} has a row where {string}")
+  @Usage(
+      value = "At least one row meets a condition.",
+      example = "table \"orders\" has a row where \"item = 'tea'\"")
+  public void hasARowWhere(String table, String condition) {
+    if (world
+        .ask(
+            Engine.SPARK,
+            "SELECT * FROM %s WHERE %s LIMIT 1"
+                .formatted(lake.lens().from(Engine.SPARK, table), condition))
+        .rows()
+        .isEmpty()) {
+      throw Problem.unmet("%s has no row where %s".formatted(table, condition));
+    }
   }
 
   @Then("{engine} counts {long} row(s) in {table}")
@@ -59,7 +75,7 @@ public final class TableSteps {
   public void counts(Engine engine, long count, String table) {
     Expect.count(
         count,
-        lake.session(engine).run("SELECT count(*) FROM " + lake.table(engine, table)).count(),
+        lake.session(engine).run("SELECT count(*) FROM " + lake.lens().from(engine, table)).count(),
         table + " in " + engine.label(),
         "row");
   }
@@ -73,7 +89,7 @@ public final class TableSteps {
     Expect.columns(
         columns,
         lake.spark()
-            .run("SELECT * FROM %s LIMIT 0".formatted(lake.table(Engine.SPARK, table)))
+            .run("SELECT * FROM %s LIMIT 0".formatted(lake.lens().from(Engine.SPARK, table)))
             .rows()
             .columns(),
         table);
@@ -146,7 +162,9 @@ public final class TableSteps {
       example = "table \"orders\" exists",
       needs = {})
   public void exists(String table) {
-    lake.snapshots(table);
+    if (lake.lens().own(table).isEmpty()) {
+      throw lake.lens().missing(table);
+    }
   }
 
   @Then("table {table} does not exist")
@@ -155,7 +173,7 @@ public final class TableSteps {
       example = "table \"drafts\" does not exist",
       needs = {})
   public void doesNotExist(String table) {
-    if (lake.catalog().tables(lake.namespace()).stream().anyMatch(table::equalsIgnoreCase)) {
+    if (lake.lens().own(table).isPresent()) {
       throw Problem.unmet("Expected no table \"%s\", but the catalog has one".formatted(table));
     }
   }
@@ -173,6 +191,6 @@ public final class TableSteps {
   }
 
   private Rows all(SqlSession session, Engine engine, String table) {
-    return session.run("SELECT * FROM " + lake.table(engine, table)).rows();
+    return session.run("SELECT * FROM " + lake.lens().from(engine, table)).rows();
   }
 }

@@ -18,6 +18,12 @@ public final class Words {
     return Engine.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
+  /** An engine that is only named, and need not be running. */
+  @ParameterType("Spark|Trino")
+  public Engine maker(String name) {
+    return engine(name);
+  }
+
   @ParameterType("the learner|another learner|a manager")
   public Role role(String label) {
     return Stream.of(Role.values())

@@ -13,6 +13,7 @@ import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
 import io.lakelab.result.Problem;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,6 +48,7 @@ public final class World {
    * Runs a statement with placeholders. Its answer becomes the result, and any commit the change.
    */
   public void run(Engine engine, String sql) {
+    lake.lens().requirePresent("A statement of the rubric's own");
     String statement = lake.expandSql(engine, sql);
     Answer answer = lake.session(engine).run(statement);
     result = () -> answer;
@@ -104,7 +106,10 @@ public final class World {
       if (head != null && !Objects.equals(previous, head.snapshotId())) {
         change =
             new Change(
-                lake, table, previous == null ? null : table.metadata().snapshot(previous), head);
+                lake,
+                table,
+                previous == null ? null : table.metadata().snapshot(previous),
+                List.of(head));
       }
     }
   }

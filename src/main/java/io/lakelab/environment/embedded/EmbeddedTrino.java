@@ -46,7 +46,7 @@ final class EmbeddedTrino {
 
   private final Workspace workspace;
   private final Background<Servers> servers;
-  private final Background<Running> running = new Background<>("trino", this::start);
+  private volatile Background<Running> running = new Background<>("trino", this::start);
   private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
   private final Map<Set<String>, String> users = new HashMap<>();
   private volatile Map<String, String> versions = Map.of();
@@ -70,6 +70,12 @@ final class EmbeddedTrino {
 
   /** Points a lab's catalogs at a tenant, and signs one of its roles in. */
   synchronized TrinoAccess access(Owners owners, Role role, Function<Role, Rights> tenant) {
+    if (!running.get().process().isAlive()) {
+      // One learner's query can exhaust Trino's memory, and the next must not pay for it.
+      holders.clear();
+      users.clear();
+      running = new Background<>("trino", this::start);
+    }
     Set<Role> visible = EnumSet.of(role, Role.MANAGER);
     visible.forEach(owner -> holder(owners.catalog(owner)).set(Optional.of(tenant.apply(owner))));
     // Trino takes no password without TLS, so the user name itself is the run's secret.

@@ -119,7 +119,8 @@ class OtherSparksTest extends OutsideTest {
                         null,
                         List.of(
                             "org.apache.spark:spark-streaming_2.13",
-                            "org.apache.spark:spark-graphx_2.13"))
+                            "org.apache.spark:spark-graphx_2.13",
+                            "org.apache.spark:spark-mllib-local_2.13"))
                     .resolve(workspace).stream(),
                 SparkHome.additions(workspace, versions).stream())
             .toList();

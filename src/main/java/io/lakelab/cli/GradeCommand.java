@@ -1,0 +1,140 @@
+package io.lakelab.cli;
+
+import io.lakelab.environment.Environments;
+import io.lakelab.environment.existing.Roster;
+import io.lakelab.grade.Grade;
+import io.lakelab.lab.LabFolders;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Problem;
+import io.lakelab.runtime.Terminal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "grade",
+    description =
+        "Grades submitted code, or with --roster the tables that students left in a lakehouse.",
+    footer = {
+      "",
+      "Examples:",
+      "  lakelab grade cars-crud submissions.zip --gradebook canvas.csv",
+      "  lakelab grade cars-crud App.py --trusted",
+      "  lakelab grade upload-register --roster class.csv --env course.yaml"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class GradeCommand extends JobCommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "LAB",
+      description = "A name under features/ or a lab's folder.")
+  private String lab;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "PATH",
+      description = "One file, a folder of submissions, or a Canvas, Moodle or Gradescope zip.")
+  private @Nullable Path path;
+
+  @Option(
+      names = "--roster",
+      paramLabel = "FILE",
+      description = "A CSV file whose columns fill the variables of the --env file.")
+  private @Nullable Path roster;
+
+  @Option(
+      names = "--as-of",
+      paramLabel = "TIME",
+      description = "With --roster: the deadline, with its zone, such as 2027-03-01T23:59+01:00.")
+  private @Nullable String asOf;
+
+  @Option(
+      names = "--jobs",
+      paramLabel = "N",
+      description = "How many submissions run at a time (default: one for each core, at most 8).")
+  private int jobs = Math.min(8, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "The time limit of each submission (default: 120).")
+  private int timeout = 120;
+
+  @Option(
+      names = "--only",
+      paramLabel = "STUDENT",
+      description = "Grades this student afresh. The others keep their marks.")
+  private @Nullable String only;
+
+  @Option(
+      names = "--gradebook",
+      paramLabel = "FILE",
+      description = "A Canvas gradebook or Moodle worksheet, of which a copy is filled in.")
+  private @Nullable Path gradebook;
+
+  @Option(
+      names = "--column",
+      paramLabel = "TITLE",
+      description = "The lab's column in a Canvas gradebook with several assignments.")
+  private @Nullable String column;
+
+  @Option(
+      names = "--overrides",
+      paramLabel = "FILE",
+      description = "The instructor's decisions (default: overrides-LAB.yaml in the --out folder).")
+  private @Nullable Path overrides;
+
+  @Option(
+      names = "--trusted",
+      description = "Runs the code without a sandbox. Only for code of your own.")
+  private boolean trusted;
+
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    if (jobs < 1 || timeout < 1) {
+      throw Problem.badInput("--jobs and --timeout must be at least 1.");
+    }
+    Grade grade =
+        new Grade(
+            engines.applyTo(LabFolders.find(lab)),
+            new Grade.Options(only, gradebook, column, overrides, out),
+            terminal);
+    if (roster != null && path == null) {
+      return grade
+          .roster(Roster.read(roster, Environments.file(environment.choice)), deadline())
+          .exit();
+    }
+    if (path == null || roster != null || asOf != null) {
+      throw Problem.badInput(
+          "Give either the PATH of the submissions, or --roster with --env. --as-of goes with"
+              + " --roster.");
+    }
+    environment.requireEmbedded("Students' code");
+    return grade
+        .submissions(path, new Grade.Running(jobs, Duration.ofSeconds(timeout), trusted))
+        .exit();
+  }
+
+  /** A deadline without a zone would move with the grader's laptop. */
+  private @Nullable Instant deadline() {
+    try {
+      return asOf == null
+          ? null
+          : ZonedDateTime.parse(asOf.strip().replaceFirst(" ", "T")).toInstant();
+    } catch (DateTimeParseException e) {
+      throw Problem.badInput(
+          "--as-of needs a date, a time and a zone, such as 2027-03-01T23:59+01:00 or 2027-03-01T22:59Z, not \"%s\"."
+              .formatted(asOf));
+    }
+  }
+}

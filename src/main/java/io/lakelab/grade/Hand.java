@@ -1,0 +1,257 @@
+package io.lakelab.grade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import io.lakelab.engine.Engine;
+import io.lakelab.lab.Lab;
+import io.lakelab.program.Cell;
+import io.lakelab.program.Notebook;
+import io.lakelab.result.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The code in a submission: which of its files run, in which order, and as what cells.
+ *
+ * @param source the text of those files, for finding keys and for knowing the starter again
+ */
+record Hand(List<Cell> cells, String source) {
+  private static final Pattern CODE = Pattern.compile("(?i).*\\.(py|ipynb|sql)");
+  private static final Pattern FOR_TRINO = Pattern.compile("(?i)trino|sqlpad");
+  private static final Pattern NUMBERED = Pattern.compile("(?:.*/)?(\\d{1,4})\\D[^/]*");
+
+  /** The submission cannot be run as it is, which gives the student this standing. */
+  static final class Unfit extends Exception {
+    private final Standing standing;
+
+    Unfit(Standing standing, String reason) {
+      super(reason);
+      this.standing = standing;
+    }
+
+    Standing standing() {
+      return standing;
+    }
+  }
+
+  static Hand of(Lab lab, Submission submission) throws Unfit {
+    SortedMap<String, Path> files = submission.files();
+    if (!submission.defect().isEmpty()) {
+      throw new Unfit(Standing.REVIEW, submission.defect());
+    }
+    List<String> left =
+        files.keySet().stream()
+            .filter(CODE.asMatchPredicate())
+            .collect(Collectors.toCollection(ArrayList::new));
+    if (left.isEmpty()) {
+      throw files.isEmpty()
+          ? new Unfit(Standing.MISSING, "No file was handed in.")
+          : new Unfit(
+              Standing.REVIEW,
+              "There is no .py, .ipynb or .sql file, only: "
+                  + String.join(", ", Iterables.limit(files.keySet(), 5)));
+    }
+    Map<String, String> texts = new HashMap<>();
+    for (String name : left) {
+      texts.put(name, text(name, requireNonNull(files.get(name))));
+    }
+    List<Cell> cells = new ArrayList<>();
+    StringBuilder source = new StringBuilder();
+    for (Map.Entry<String, Engine> chosen : new Choice(lab, left, texts).files().entrySet()) {
+      List<Cell> own =
+          cells(chosen.getKey(), requireNonNull(texts.get(chosen.getKey())), chosen.getValue());
+      cells.addAll(own);
+      own.forEach(cell -> source.append(cell.code()).append('\n'));
+    }
+    if (source.toString().isBlank()) {
+      throw new Unfit(Standing.EMPTY, "The submission holds no code.");
+    }
+    return new Hand(cells, source.toString());
+  }
+
+  /** Whether a file has a name that the lab asks for, give or take {@code (1)} and letter case. */
+  static boolean isNamedAsAsked(Lab lab, String file) {
+    return CODE.matcher(file).matches()
+        && lab.submission().stream().anyMatch(asked -> stem(asked).equals(stem(file)));
+  }
+
+  /**
+   * Whether this is the other hand's code, apart from spacing, comments and the lab's constants.
+   */
+  boolean isSameAs(Hand other, Lab lab) {
+    String constants =
+        lab.parameters().keySet().stream()
+            .map(name -> "|^\\s*" + Pattern.quote(name) + "\\s*=.*")
+            .collect(joining());
+    Pattern noise = Pattern.compile("(?m)^\\s*#.*" + constants);
+    Function<Hand, String> essence =
+        hand -> CharMatcher.whitespace().removeFrom(noise.matcher(hand.source()).replaceAll(""));
+    return essence.apply(this).equals(essence.apply(other));
+  }
+
+  private static List<Cell> cells(String name, String text, Engine engine) throws Unfit {
+    if (isSql(name)) {
+      return Cell.sql(engine, text, name, 1);
+    }
+    if (!name.toLowerCase(Locale.ROOT).endsWith(".ipynb") || text.isBlank()) {
+      return List.of(Cell.script(text, name));
+    }
+    try {
+      return Notebook.parse(text, name).cells().stream()
+          .filter(Notebook.Entry::isCode)
+          .flatMap(
+              entry ->
+                  Cell.notebook(entry.source(), "%s, cell %d".formatted(name, entry.number()), 1)
+                      .stream())
+          .toList();
+    } catch (Problem corrupt) {
+      throw new Unfit(Standing.REVIEW, corrupt.failure().message());
+    }
+  }
+
+  /** A stray byte in a comment is no reason to refuse code, so it is decoded leniently. */
+  private static String text(String name, Path file) throws Unfit {
+    try {
+      if (Files.size(file) > Notebook.LIMIT_BYTES) {
+        throw new Unfit(
+            Standing.REVIEW,
+            "%s is larger than the limit of %d MB.".formatted(name, Notebook.LIMIT_BYTES >> 20));
+      }
+      String text = new String(Files.readAllBytes(file), UTF_8);
+      if (text.contains("\0")
+          || text.startsWith("%PDF")
+          || text.startsWith("{\\rtf")
+          || CharMatcher.is('\uFFFD').countIn(text) > Math.max(3, text.length() / 10)) {
+        throw new Unfit(Standing.REVIEW, "%s is not plain UTF-8 text.".formatted(name));
+      }
+      return CharMatcher.is('\uFEFF')
+          .trimLeadingFrom(text)
+          .replace("\r\n", "\n")
+          .replace('\r', '\n');
+    } catch (IOException e) {
+      throw new Unfit(Standing.NOT_GRADED, "Cannot read %s: %s".formatted(name, e.getMessage()));
+    }
+  }
+
+  private static boolean isSql(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".sql");
+  }
+
+  private static String stem(String name) {
+    return name.toLowerCase(Locale.ROOT)
+        .replaceFirst("^.*/", "")
+        .replaceFirst("( ?\\(\\d+\\)|-\\d+)?\\.\\w+$", "");
+  }
+
+  /** Fills each place in the lab's list of files: by name if it can, and otherwise by kind. */
+  private record Choice(Lab lab, List<String> left, Map<String, String> texts) {
+    Map<String, Engine> files() throws Unfit {
+      List<String> asked = lab.submission().isEmpty() ? List.of("submission.py") : lab.submission();
+      Map<String, List<String>> filled = new HashMap<>();
+      for (String place : asked) {
+        filled.put(place, take(name -> stem(name).equals(stem(place))));
+      }
+      for (String place : asked) {
+        if (filled.getOrDefault(place, List.of()).isEmpty()) {
+          List<String> found =
+              isForTrino(place)
+                  ? take(name -> isSql(name) && !saysSpark(name))
+                  : take(name -> !isSql(name) && !isImported(name));
+          filled.put(
+              place,
+              found.isEmpty() && !isForTrino(place)
+                  ? take(name -> isSql(name) && !saysTrino(name))
+                  : found);
+        }
+      }
+      Map<String, Engine> files = new LinkedHashMap<>();
+      asked.forEach(
+          place ->
+              filled
+                  .getOrDefault(place, List.of())
+                  .forEach(
+                      name ->
+                          files.put(
+                              name,
+                              isForTrino(place) || saysTrino(name) ? Engine.TRINO : Engine.SPARK)));
+      left.stream()
+          .filter(name -> isSql(name) && saysTrino(name))
+          .forEach(name -> files.put(name, Engine.TRINO));
+      return files;
+    }
+
+    /** The one file that fits, or several that are numbered as steps. */
+    private List<String> take(Predicate<String> fits) throws Unfit {
+      List<String> all = left.stream().filter(fits).toList();
+      left.removeAll(all);
+      Set<String> seen = new HashSet<>();
+      List<String> distinct =
+          all.stream().filter(name -> seen.add(String.valueOf(texts.get(name)))).toList();
+      if (distinct.size() <= 1) {
+        return distinct;
+      }
+      Map<Integer, String> steps = new TreeMap<>();
+      distinct.stream()
+          .map(NUMBERED::matcher)
+          .filter(Matcher::matches)
+          .forEach(step -> steps.put(Integer.valueOf(step.group(1)), step.group()));
+      if (steps.size() < distinct.size()) {
+        throw new Unfit(
+            Standing.REVIEW,
+            "More than one file could be the submission: " + String.join(", ", distinct));
+      }
+      return List.copyOf(steps.values());
+    }
+
+    private boolean isImported(String name) {
+      return texts.values().stream()
+              .anyMatch(
+                  Pattern.compile("(?i)\\b(import|from) +" + Pattern.quote(stem(name)) + "\\b")
+                      .asPredicate())
+          && left.stream().filter(other -> !isSql(other)).count() > 1;
+    }
+
+    private static boolean isForTrino(String place) {
+      return isSql(place) && FOR_TRINO.matcher(place).find();
+    }
+
+    private boolean saysTrino(String name) {
+      return FOR_TRINO.matcher(label(name)).find() && !saysSpark(name);
+    }
+
+    private boolean saysSpark(String name) {
+      return label(name).toLowerCase(Locale.ROOT).contains("spark");
+    }
+
+    /** A file's name, and its first line if that is a comment. */
+    private String label(String name) {
+      return stem(name)
+          + " "
+          + String.valueOf(texts.get(name))
+              .lines()
+              .findFirst()
+              .filter(line -> line.startsWith("--"))
+              .orElse("");
+    }
+  }
+}

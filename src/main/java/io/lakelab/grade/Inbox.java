@@ -1,0 +1,268 @@
+package io.lakelab.grade;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.lab.Yaml;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import io.lakelab.runtime.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Sorts a file, a folder or an LMS download into one submission for each student. */
+public final class Inbox {
+  private static final int MOST_STUDENTS = 5000;
+  private static final String GRADESCOPE = "submission_metadata.yml";
+  private static final Pattern JUNK =
+      Pattern.compile(
+          "(?i)(^|/)(__MACOSX|__pycache__|\\.[^/]*|venv|site-packages|Thumbs\\.db|desktop\\.ini)(/|$)");
+
+  private final Lab lab;
+  private final Unpacker unpacker;
+
+  public Inbox(Lab lab, Workspace workspace) {
+    this.lab = lab;
+    this.unpacker = new Unpacker(workspace.scratch("inbox-" + Secrets.randomHex(4)));
+  }
+
+  public List<Submission> read(Path path) {
+    if (!Files.exists(path)) {
+      throw Problem.badInput("%s does not exist.".formatted(TextFile.show(path)));
+    }
+    String name = path.toAbsolutePath().normalize().getFileName().toString();
+    List<Submission> submissions;
+    if (Files.isDirectory(path)) {
+      submissions = sort(walk(path));
+    } else if (isZip(name)) {
+      SortedMap<String, Path> files =
+          unwrapped(withoutJunk(unpacker.unpack(path, TextFile.show(path), Unpacker.CLASS)));
+      boolean oneStudent =
+          files.keySet().stream()
+              .anyMatch(file -> !file.contains("/") && Hand.isNamedAsAsked(lab, file));
+      submissions =
+          oneStudent ? List.of(submission(Student.named(stem(name)), files)) : sort(files);
+    } else {
+      submissions = sort(new TreeMap<>(Map.of(name, realPath(path))));
+    }
+    if (submissions.isEmpty() || submissions.size() > MOST_STUDENTS) {
+      throw Problem.badInput(
+          "%s holds %d submissions. A batch has 1 to %d."
+              .formatted(TextFile.show(path), submissions.size(), MOST_STUDENTS));
+    }
+    return distinguished(submissions);
+  }
+
+  private List<Submission> sort(SortedMap<String, Path> files) {
+    if (files.containsKey(GRADESCOPE)) {
+      return gradescope(files);
+    }
+    boolean lms =
+        2 * files.keySet().stream().filter(path -> LmsName.parse(path).isPresent()).count()
+            > files.size();
+    Map<String, Student> students = new LinkedHashMap<>();
+    Map<String, SortedMap<String, Path>> handed = new HashMap<>();
+    files.forEach(
+        (path, file) -> {
+          int slash = path.indexOf('/');
+          String top = slash < 0 ? path : path.substring(0, slash);
+          LmsName owner =
+              LmsName.parse(path)
+                  .filter(parsed -> lms)
+                  .orElseGet(
+                      () ->
+                          new LmsName(
+                              Student.named(slash < 0 ? stem(path) : top),
+                              path.substring(slash + 1)));
+          String key =
+              owner.student().ids().isEmpty()
+                  ? "name " + owner.student().name()
+                  : "id " + owner.student().ids();
+          students.merge(key, owner.student(), (known, again) -> again.late() ? again : known);
+          SortedMap<String, Path> own = handed.computeIfAbsent(key, unused -> new TreeMap<>());
+          // Two uploads of one name are both kept, so that they show as two candidates.
+          own.put(
+              own.containsKey(owner.file()) ? own.size() + "/" + owner.file() : owner.file(), file);
+        });
+    return students.entrySet().stream()
+        .map(entry -> submission(entry.getValue(), requireNonNull(handed.get(entry.getKey()))))
+        .toList();
+  }
+
+  /** Each member of a group gets the group's files. */
+  private List<Submission> gradescope(SortedMap<String, Path> files) {
+    Map<String, Yaml> metadata = Yaml.read(requireNonNull(files.get(GRADESCOPE))).entries();
+    Set<String> folders = new TreeSet<>(metadata.keySet());
+    files.keySet().stream()
+        .filter(path -> path.contains("/"))
+        .forEach(path -> folders.add(path.substring(0, path.indexOf('/'))));
+    return folders.stream()
+        .flatMap(
+            folder -> {
+              SortedMap<String, Path> own = new TreeMap<>();
+              files
+                  .subMap(folder + "/", folder + "0")
+                  .forEach((path, file) -> own.put(path.substring(folder.length() + 1), file));
+              List<Student> people =
+                  Stream.ofNullable(metadata.get(folder))
+                      .flatMap(entry -> entry.at(":submitters").items().stream())
+                      .map(
+                          person ->
+                              new Student(
+                                  person.at(":name").text(folder),
+                                  Stream.of(":sid", ":email")
+                                      .map(key -> person.at(key).text(""))
+                                      .filter(id -> !id.isEmpty())
+                                      .toList(),
+                                  false))
+                      .toList();
+              return (people.isEmpty() ? List.of(Student.named(folder)) : people)
+                  .stream().map(student -> submission(student, own));
+            })
+        .toList();
+  }
+
+  /** Opens a student's own zips. What is wrong with one is that student's matter alone. */
+  private Submission submission(Student student, SortedMap<String, Path> handed) {
+    SortedMap<String, Path> files = new TreeMap<>();
+    try {
+      handed.forEach(
+          (name, file) -> {
+            if (Files.isSymbolicLink(file)) {
+              throw Problem.badInput("\"%s\" is a link, which is not followed.".formatted(name));
+            } else if (isZip(name)) {
+              withoutJunk(unpacker.unpack(file, name, Unpacker.STUDENT))
+                  .forEach((inner, content) -> files.put(stem(name) + "/" + inner, content));
+            } else if (!Files.isDirectory(file)) {
+              files.put(name, file);
+            }
+          });
+      if (files.size() > Unpacker.STUDENT.files()
+          || files.values().stream().mapToLong(file -> file.toFile().length()).sum()
+              > Unpacker.STUDENT.megabytes() << 20) {
+        throw Problem.badInput(
+            "The submission is past the limit of %d files or %d MB."
+                .formatted(Unpacker.STUDENT.files(), Unpacker.STUDENT.megabytes()));
+      }
+      files.values().forEach(Submission::hashOf);
+      return new Submission(student, unwrappedFully(files), "");
+    } catch (Problem defect) {
+      return new Submission(student, new TreeMap<>(), defect.failure().message());
+    }
+  }
+
+  /** Two students of one name, in any letter case, are told apart by their numbers. */
+  private static List<Submission> distinguished(List<Submission> submissions) {
+    Function<Submission, String> key =
+        submission ->
+            java.text.Normalizer.normalize(
+                    submission.student().name(), java.text.Normalizer.Form.NFC)
+                .toLowerCase(Locale.ROOT);
+    Multiset<String> names = HashMultiset.create(Lists.transform(submissions, key::apply));
+    return Streams.mapWithIndex(
+            submissions.stream(),
+            (submission, index) -> {
+              Student student = submission.student();
+              return names.count(key.apply(submission)) == 1
+                  ? submission
+                  : submission.of(
+                      student.renamed(
+                          "%s (%s)"
+                              .formatted(
+                                  student.name(),
+                                  student.ids().isEmpty() ? index + 1 : student.ids().get(0))));
+            })
+        .sorted(Comparator.comparing(submission -> submission.student().name()))
+        .toList();
+  }
+
+  /** The files, and the links, under a folder. A student's empty folder stands for itself. */
+  private static SortedMap<String, Path> walk(Path folder) {
+    Path root = realPath(folder);
+    SortedMap<String, Path> files = new TreeMap<>();
+    try (Stream<Path> all = Files.walk(root)) {
+      all.skip(1)
+          .limit(10L * Unpacker.CLASS.files())
+          .forEach(
+              file -> {
+                String name = root.relativize(file).toString().replace(File.separatorChar, '/');
+                if (Files.isSymbolicLink(file) || Files.isRegularFile(file)) {
+                  files.put(name, file);
+                } else if (Files.isDirectory(file) && root.equals(file.getParent())) {
+                  files.put(name + "/folder", file);
+                }
+              });
+    } catch (IOException | UncheckedIOException e) {
+      throw Problem.badInput("Cannot read %s: %s".formatted(TextFile.show(folder), e.getMessage()));
+    }
+    if (files.size() > 5 * Unpacker.CLASS.files()) {
+      throw Problem.badInput(
+          "%s holds more than %d files."
+              .formatted(TextFile.show(folder), 5 * Unpacker.CLASS.files()));
+    }
+    return withoutJunk(files);
+  }
+
+  private static SortedMap<String, Path> withoutJunk(SortedMap<String, Path> files) {
+    return new TreeMap<>(Maps.filterKeys(files, name -> !JUNK.matcher(name).find()));
+  }
+
+  /**
+   * Takes away a folder that holds everything, unless it is a student's own in a Moodle download.
+   */
+  private static SortedMap<String, Path> unwrapped(SortedMap<String, Path> files) {
+    String top =
+        files.isEmpty() ? "" : files.firstKey().substring(0, files.firstKey().indexOf('/') + 1);
+    if (top.isEmpty()
+        || !files.lastKey().startsWith(top)
+        || LmsName.parse(files.firstKey()).isPresent()) {
+      return files;
+    }
+    SortedMap<String, Path> inner = new TreeMap<>();
+    files.forEach((name, file) -> inner.put(name.substring(top.length()), file));
+    return inner;
+  }
+
+  private static SortedMap<String, Path> unwrappedFully(SortedMap<String, Path> files) {
+    SortedMap<String, Path> inner = unwrapped(files);
+    return inner.equals(files) ? files : unwrappedFully(inner);
+  }
+
+  private static Path realPath(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      throw Problem.badInput("Cannot read %s: %s".formatted(TextFile.show(path), e.getMessage()));
+    }
+  }
+
+  private static boolean isZip(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".zip");
+  }
+
+  private static String stem(String name) {
+    return name.replaceFirst("(?<=.)\\.\\w{1,5}$", "");
+  }
+}

@@ -1,0 +1,93 @@
+package io.lakelab.grade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.Need;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Problem;
+import io.lakelab.scenario.Features;
+import io.lakelab.scenario.Scenario;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A lab's rubric: its checks with their points, and the rules that name mistakes. */
+public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, String hash) {
+  private static final String POINTS = "@points:";
+  private static final Pattern HANDOUT = Pattern.compile("(?m)^\\s*Handout:\\s*(.+)$");
+
+  public static Rubric of(Lab lab) {
+    List<Scenario> all = Features.read(lab).stream().filter(Scenario::isRubric).toList();
+    Map<Boolean, List<Scenario>> byKind =
+        all.stream()
+            .collect(Collectors.partitioningBy(scenario -> scenario.tags().contains("@mistake")));
+    List<Scenario> checks = requireNonNull(byKind.get(false));
+    if (checks.isEmpty()) {
+      throw Problem.badInput(
+          "%s has no rubric: no scenario is tagged @rubric with @points:N.".formatted(lab.name()));
+    }
+    Set<String> names = new HashSet<>();
+    for (Scenario scenario : all) {
+      if (scenario.needs().contains(Need.TRINO)) {
+        throw Problem.badInput(
+            scenario.location() + "  A rubric reads through Spark, and this scenario needs Trino.");
+      }
+      if (checks.contains(scenario) && !names.add(scenario.name())) {
+        throw Problem.badInput(
+            scenario.location()
+                + "  Another check of the rubric has this name. Marks and overrides go by name.");
+      }
+    }
+    checks.forEach(Rubric::points);
+    Hasher hash = Hashing.sha256().newHasher();
+    all.stream()
+        .map(Scenario::file)
+        .distinct()
+        .forEach(file -> hash.putString(TextFile.read(file).replace("\r", ""), UTF_8));
+    return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
+  }
+
+  public BigDecimal maximum() {
+    return checks.stream().map(Rubric::points).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  @CanIgnoreReturnValue
+  static BigDecimal points(Scenario check) {
+    List<String> given =
+        check.tags().stream()
+            .filter(tag -> tag.startsWith(POINTS))
+            .map(tag -> tag.substring(POINTS.length()))
+            .toList();
+    if (given.size() != 1
+        || !given.get(0).matches("\\d{1,6}(\\.\\d{1,2})?")
+        || new BigDecimal(given.get(0)).signum() == 0) {
+      throw Problem.badInput(
+          check.location()
+              + "  A check needs one tag such as @points:10 or @points:2.5, or else @mistake.");
+    }
+    return new BigDecimal(given.get(0));
+  }
+
+  static boolean isHidden(Scenario check) {
+    return check.tags().contains("@hidden");
+  }
+
+  /** The section of the handout that the scenario's rule names, or empty. */
+  static String handout(Scenario scenario) {
+    return HANDOUT
+        .matcher(scenario.rule().description())
+        .results()
+        .map(match -> match.group(1).strip())
+        .findFirst()
+        .orElse("");
+  }
+}

@@ -1,0 +1,125 @@
+package io.lakelab.grade;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.result.Check;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Status;
+import io.lakelab.runtime.Deadline;
+import io.lakelab.scenario.Scenario;
+import io.lakelab.scenario.ScenarioRunner;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Applies a rubric to a lake, and changes nothing in it. */
+final class Scorer {
+  private final Rubric rubric;
+  private final ScenarioRunner runner;
+
+  Scorer(Rubric rubric) {
+    this.rubric = rubric;
+    this.runner = new ScenarioRunner(rubric.lab());
+  }
+
+  /**
+   * A check that fails through the environment or the kit is thrown, so that it never costs a
+   * point.
+   */
+  Mark score(Student student, String submissionHash, Lake lake) {
+    List<Check> checks = run(rubric.checks(), lake);
+    checks.stream()
+        .map(Check::failure)
+        .filter(
+            failure ->
+                failure != null && (failure.owner() != Owner.LAB || failure.exit() != Exit.FAILED))
+        .findFirst()
+        .ifPresent(
+            failure -> {
+              throw new Problem(failure);
+            });
+    List<Mark.Item> items =
+        Streams.zip(rubric.checks().stream(), checks.stream(), Scorer::item).toList();
+    Mark mark =
+        new Mark(
+            student,
+            Standing.GRADED,
+            null,
+            rubric.maximum(),
+            "",
+            submissionHash,
+            rubric.hash(),
+            items,
+            mistakes(items, lake),
+            List.of(),
+            List.of(),
+            lake.lens().seen().stream().map(Snapshots::history).toList(),
+            "");
+    return items.stream()
+        .filter(item -> item.status() == Status.NOT_RUN)
+        .findFirst()
+        .map(item -> mark.standing(Standing.REVIEW, item.reason() + "."))
+        .orElseGet(() -> mark.standing(Standing.GRADED, ""));
+  }
+
+  /**
+   * The first mistake that fits in each rule where a visible check failed. A hidden one names none.
+   */
+  private List<Mark.Mistake> mistakes(List<Mark.Item> items, Lake lake) {
+    Set<Scenario.Rule> failed =
+        IntStream.range(0, items.size())
+            .filter(i -> items.get(i).status() == Status.FAILED && !items.get(i).hidden())
+            .mapToObj(i -> rubric.checks().get(i).rule())
+            .collect(Collectors.toSet());
+    List<Scenario> candidates =
+        rubric.mistakes().stream().filter(mistake -> failed.contains(mistake.rule())).toList();
+    List<Check> outcomes = run(candidates, lake);
+    return IntStream.range(0, candidates.size())
+        .filter(i -> outcomes.get(i).status() == Status.PASSED)
+        .mapToObj(candidates::get)
+        .filter(mistake -> failed.remove(mistake.rule()))
+        .map(
+            mistake ->
+                new Mark.Mistake(
+                    mistake.name(),
+                    CharMatcher.whitespace().trimAndCollapseFrom(mistake.description(), ' '),
+                    Rubric.handout(mistake)))
+        .toList();
+  }
+
+  private static Mark.Item item(Scenario scenario, Check check) {
+    BigDecimal points = Rubric.points(scenario);
+    Failure failure = check.failure();
+    if (failure != null && Deadline.isTimeOut(failure)) {
+      return new Mark.Item(
+          scenario.name(),
+          Rubric.handout(scenario),
+          Rubric.isHidden(scenario),
+          points,
+          BigDecimal.ZERO,
+          Status.NOT_RUN,
+          null,
+          "A check of the table ran out of time");
+    }
+    return new Mark.Item(
+        scenario.name(),
+        Rubric.handout(scenario),
+        Rubric.isHidden(scenario),
+        points,
+        check.status() == Status.PASSED ? points : BigDecimal.ZERO,
+        check.status(),
+        failure,
+        check.reason());
+  }
+
+  private List<Check> run(List<Scenario> scenarios, Lake lake) {
+    return runner.run(scenarios, ScenarioRunner.Host.sharing(rubric.lab(), lake));
+  }
+}

@@ -1,0 +1,156 @@
+package io.lakelab.grade;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.program.Programs;
+import io.lakelab.report.Summary;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Status;
+import io.lakelab.runtime.Sandbox;
+import io.lakelab.runtime.Workspace;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Marks from running what students handed in, once the lab's own solution has shown that it can be
+ * done.
+ */
+final class SubmittedCode implements Grade.Source {
+  private final Rubric rubric;
+  private final Grade.Running running;
+  private final boolean afresh;
+  private final Workspace workspace;
+  private final List<Submission> submissions;
+  private final Submission solution;
+  private final EmbeddedEnvironment environment;
+  private final Bench bench;
+
+  SubmittedCode(
+      Rubric rubric,
+      Path path,
+      Grade.Running running,
+      Grade.Options options,
+      Workspace workspace,
+      State state) {
+    Lab lab = rubric.lab();
+    this.rubric = rubric;
+    this.running = running;
+    this.afresh = options.only() != null;
+    this.workspace = workspace;
+    this.submissions = new Inbox(lab, workspace).read(path);
+    this.solution =
+        Bench.shipped(lab, "solutions", workspace).stream()
+            .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
+            .map(shipped -> shipped.of(Student.named("/the lab's own solution")))
+            .orElseThrow(
+                () ->
+                    Problem.badInput(
+                        "%s has no solution in %s. One must get full marks before anybody is graded."
+                            .formatted(
+                                lab.name(),
+                                TextFile.show(lab.fixtures().folder().resolve("solutions")))));
+    Sandbox sandbox =
+        running.trusted()
+            ? Sandbox.trusted(workspace)
+            : Sandbox.strict(
+                workspace,
+                List.of(
+                    lab.folder(),
+                    lab.fixtures().folder(),
+                    path,
+                    options.out(),
+                    Path.of(System.getProperty("user.home"))));
+    this.environment = new EmbeddedEnvironment(workspace);
+    this.bench =
+        new Bench(rubric, environment, workspace, sandbox, state.folder(), running.timeout());
+  }
+
+  @Override
+  public List<Student> students() {
+    return Lists.transform(submissions, Submission::student);
+  }
+
+  @Override
+  public List<Mark> grade(List<Student> chosen) {
+    List<Submission> batch =
+        submissions.stream().filter(submission -> chosen.contains(submission.student())).toList();
+    if (afresh) {
+      chosen.forEach(bench.state()::forget);
+    }
+    if (batch.stream().anyMatch(bench::needsExecution)) {
+      bench.state().forget(solution.student());
+    }
+    if (batch.stream().anyMatch(bench::needsWork)) {
+      bench.prepare(Stream.concat(Stream.of(solution), batch.stream()).toList());
+      proveSolution();
+    }
+    int before = bench.executions();
+    List<Mark> marks =
+        bench.gradeAll(
+            batch,
+            running.jobs(),
+            Programs.Author.STUDENT,
+            new Progress(workspace.terminal(), batch.size()));
+    workspace
+        .terminal()
+        .line(
+            "Code was run %d times for %d submissions."
+                .formatted(bench.executions() - before, batch.size()));
+    return marks;
+  }
+
+  @Override
+  public String environment() {
+    return environment.description()
+        + (running.trusted() ? ", without a sandbox" : ", in a sandbox");
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return ImmutableMap.<String, String>builder()
+        .put("Spark", rubric.lab().versions().spark())
+        .put("Iceberg", rubric.lab().versions().iceberg())
+        .putAll(environment.versions())
+        .buildKeepingLast();
+  }
+
+  private void proveSolution() {
+    workspace.terminal().status("Checking the lab's own solution");
+    Mark mark = bench.gradeAll(List.of(solution), 1, Programs.Author.SOLUTION, unused -> {}).get(0);
+    if (Feedback.tone(mark) != Status.PASSED) {
+      Stream<String> errors =
+          mark.errors().stream()
+              .limit(2)
+              .map(
+                  error ->
+                      "%s:%d  %s"
+                          .formatted(
+                              error.file(), error.line(), Summary.describe(error.failure())));
+      Stream<String> checks =
+          mark.items().stream()
+              .filter(item -> item.failure() != null)
+              .limit(3)
+              .map(item -> item.name() + ": " + Summary.describe(requireNonNull(item.failure())));
+      String message =
+          Streams.concat(
+                  Stream.of(
+                      "The lab's own solution got %s. %s".formatted(mark.brief(), mark.reason())),
+                  errors,
+                  checks)
+              .collect(joining("\n"));
+      throw mark.standing() == Standing.NOT_GRADED
+          ? Problem.unreachable(message)
+          : Problem.unmet(message);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package io.lakelab.program;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.Resources;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import io.lakelab.runtime.Background;
+import io.lakelab.runtime.Cage;
+import io.lakelab.runtime.Jvm;
+import io.lakelab.runtime.Python;
+import io.lakelab.runtime.Sandbox;
+import io.lakelab.runtime.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What every program of a run on one lab shares: Python, Spark's JVM, and the kind of sandbox. */
+public final class Programs {
+  private static final List<String> RUNNER =
+      List.of("__init__", "__main__", "cells", "errors", "redirect", "relay", "source");
+
+  private final Lab lab;
+  private final Workspace workspace;
+  private final Sandbox sandbox;
+  private final Background<Python> python;
+  private final Background<Jvm> jvm;
+  private final Path runner;
+
+  /** Whose code it is, which decides how much is forgiven. */
+  public enum Author {
+    /** Whose own account's names lead to the private lake. */
+    STUDENT,
+    /** Like a student, but trusted to say which classes the JVM's archive should hold. */
+    SOLUTION,
+    /** Whose names must be the lab's, and whose rows are all wanted. */
+    HANDOUT
+  }
+
+  public Programs(Lab lab, Workspace workspace, Sandbox sandbox) {
+    this.lab = lab;
+    this.workspace = workspace;
+    this.sandbox = sandbox;
+    this.python = new Background<>("python", () -> Python.find(lab.versions().spark(), workspace));
+    this.jvm = new Background<>("jvm", () -> LocalSpark.jvm(lab, workspace));
+    this.runner = workspace.scratch("runner-" + Secrets.randomHex(4));
+    try {
+      Path folder = Files.createDirectory(runner.resolve("lakelab_runner"));
+      for (String module : RUNNER) {
+        Resources.asByteSource(
+                Resources.getResource(Programs.class, "lakelab_runner/" + module + ".py"))
+            .copyTo(MoreFiles.asByteSink(folder.resolve(module + ".py")));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Starts an interpreter with a JVM of its own, in a working folder that holds these files. */
+  public Interpreter start(Site site, Map<String, Path> files, Author author) {
+    Python found = python.start().get();
+    Jvm spark = jvm.get();
+    Path folder = workspace.scratch("job-" + Secrets.randomHex(6));
+    Job job = new Job(lab, site, author);
+    boolean lists = author == Author.SOLUTION;
+    List<Path> readable =
+        Stream.of(List.of(runner, folder), found.folders(), spark.reads())
+            .flatMap(List::stream)
+            .toList();
+    Cage cage =
+        sandbox.cage(
+            new Sandbox.Reach(
+                readable, lists ? List.of(spark.classLists()) : List.of(), job.ports()));
+    try {
+      List<String> flags = new ArrayList<>(job.systemProperties());
+      flags.addAll(LocalSpark.flags(folder));
+      if (lists) {
+        flags.add(spark.listingFlag());
+      }
+      List<String> java =
+          spark.words(
+              "org.apache.spark.api.python.PythonGatewayServer",
+              flags,
+              List.of(),
+              folder,
+              cage.temporary());
+      Files.writeString(folder.resolve("job.json"), job.json(java, cage.sockets()));
+      copy(files, Files.createDirectory(folder.resolve("files")));
+      Map<String, String> variables = new HashMap<>(job.variables());
+      variables.putAll(
+          Map.of(
+              "PYTHONPATH",
+              runner.toString(),
+              "PYTHONDONTWRITEBYTECODE",
+              "1",
+              "PYSPARK_PYTHON",
+              found.interpreter().toString(),
+              "OPENBLAS_NUM_THREADS",
+              "1"));
+      Conversation conversation =
+          new Conversation(
+              cage.command(
+                  List.of(
+                      found.interpreter().toString(),
+                      "-s",
+                      "-m",
+                      "lakelab_runner",
+                      folder.toString()),
+                  variables),
+              () -> {
+                cage.close();
+                Workspace.delete(folder);
+              },
+              workspace);
+      return new Interpreter(
+          conversation, new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE), job);
+    } catch (IOException e) {
+      cage.close();
+      throw Problem.unreachable("Cannot start Python: " + e);
+    }
+  }
+
+  private static void copy(Map<String, Path> files, Path folder) throws IOException {
+    for (Map.Entry<String, Path> file : files.entrySet()) {
+      try {
+        Path target = folder.resolve(file.getKey()).normalize();
+        if (target.startsWith(folder)) {
+          Files.createDirectories(target.getParent());
+          Files.copy(file.getValue(), target);
+        }
+      } catch (InvalidPathException | FileSystemException unfitName) {
+        // The code that is run comes in cells. A file with a name that this system lacks is only
+        // data.
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+"""Notes what goes wrong in a learner's code, even where the code swallows the exception."""
+
+import errno
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from typing import Any
+
+import py4j.protocol
+from py4j.protocol import Py4JJavaError
+
+MOST = 20
+LONGEST = 3000
+LOOPBACK = {None, "", "127.0.0.1", "localhost", "::1", "0.0.0.0"}
+
+
+class Errors:
+    """The errors of the current cell, and what the sandbox kept it from."""
+
+    def __init__(self) -> None:
+        self.files: set[str] = set()
+        self._errors: list[dict[str, Any]] = []
+        self._blocked: list[str] = []
+        self._last_from_java: BaseException | None = None
+
+    def install(self) -> None:
+        answer = py4j.protocol.get_return_value
+
+        def watched(*arguments: Any, **named: Any) -> Any:
+            try:
+                return answer(*arguments, **named)
+            except Py4JJavaError as error:
+                self._note(_java_causes(error), traceback.extract_stack(), swallowed=True)
+                self._last_from_java = error
+                raise
+
+        # PySpark wraps this function when a session starts, and so wraps the watch.
+        py4j.protocol.get_return_value = watched
+        sys.addaudithook(self._audit)
+
+    def stopped_by(self, error: BaseException) -> None:
+        """The cell has ended in an exception."""
+        if self._errors and self._last_from_java in (error, error.__context__):
+            self._errors[-1]["swallowed"] = False
+            return
+        frames = list(traceback.extract_tb(error.__traceback__))
+        message = str(error)
+        if isinstance(error, SyntaxError) and error.filename:
+            frames.append(traceback.FrameSummary(error.filename, error.lineno, ""))
+            message = error.msg
+        self._note([f"{type(error).__name__}: {message}"], frames, swallowed=False)
+        if _is_sandbox(error):
+            self.blocked(f"{type(error).__name__}: {error}")
+
+    def blocked(self, what: str) -> None:
+        if len(self._blocked) < MOST and what not in self._blocked:
+            self._blocked.append(what[:200])
+
+    def drain(self) -> dict[str, Any]:
+        found = {"errors": self._errors, "blocked": self._blocked}
+        self._errors, self._blocked = [], []
+        return found
+
+    def _note(self, causes: list[str], frames: Iterable[traceback.FrameSummary], *, swallowed: bool) -> None:
+        """An error from Java belongs to the call that led to it, not to the helper that made it."""
+        own = [frame for frame in frames if frame.filename in self.files]
+        callers = [frame for frame in own if frame.name in ("<module>", "main")]
+        place = (callers if swallowed and callers else own)[-1:]
+        del self._errors[MOST:]
+        self._errors.append(
+            {
+                "file": place[0].filename if place else "",
+                "line": (place[0].lineno or 0) if place else 0,
+                "causes": [cause[:LONGEST] for cause in causes],
+                "swallowed": swallowed,
+            }
+        )
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "socket.getaddrinfo" and arguments[0] not in LOOPBACK:
+            self.blocked(f"a connection to {arguments[0]}")
+
+
+def _java_causes(error: Py4JJavaError) -> list[str]:
+    causes: list[str] = []
+    cause = error.java_exception
+    while cause is not None and len(causes) < MOST:
+        causes.append(cause.toString())
+        cause = cause.getCause()
+    return causes
+
+
+def _is_sandbox(error: BaseException) -> bool:
+    """Whether the same code could well have worked on the learner's own machine."""
+    if isinstance(error, FileNotFoundError):
+        return os.path.isabs(str(error.filename)) or ":" in str(error.filename)
+    if isinstance(error, OSError):
+        return error.errno in (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENETUNREACH, errno.ECONNREFUSED)
+    unset_variable = isinstance(error, KeyError) and traceback.extract_tb(error.__traceback__)[-1].filename.endswith(("os.py", "<frozen os>"))
+    return unset_variable or isinstance(error, (ModuleNotFoundError, EOFError))

@@ -1,0 +1,78 @@
+"""Turns a script or a notebook's cell into a syntax tree that holds the run's values."""
+
+import ast
+import os
+import re
+import textwrap
+
+# The first that fits a variable's name says what the learner keeps in it.
+MEANINGS = [
+    ("SECRET", "secret-key"),
+    ("ACCESS|KEY_ID", "access-key"),
+    ("ENDPOINT|(S3|COS|MINIO)_URL", "endpoint"),
+    ("BUCKET", "bucket"),
+    ("CATALOG$|CATALOG_NAME", "catalog"),
+    ("REGION", "region"),
+    ("USER|ACCOUNT", "learner"),
+    ("KEY$|TOKEN|PASSWORD", "secret-key"),
+]
+ENVIRONMENT = re.compile(r"(os\.)?(environ|environ\.get|getenv)")
+MAGIC_LINE = re.compile(r"^([ \t]*)(\w+[ \t]*=[ \t]*)?([%!].*)$", re.MULTILINE)
+
+
+def parse(code: str, file: str, first_line: int) -> ast.Module:
+    """Parses Python or, failing that, IPython, with its lines numbered as in the file."""
+    code = "\n" * (first_line - 1) + textwrap.dedent(code)
+    try:
+        return ast.parse(code, file)
+    except SyntaxError:
+        calls = MAGIC_LINE.sub(lambda m: f"{m[1]}{m[2] or ''}_lakelab_magic({m[3]!r})", code)
+        return ast.parse(calls, file)
+
+
+def expects(tree: ast.Module, name: str) -> bool:
+    """Whether the code uses a name that it never sets, as a notebook uses `spark`."""
+    uses = [n.ctx for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == name]
+    return bool(uses) and not any(isinstance(use, ast.Store) for use in uses)
+
+
+class Parameters(ast.NodeTransformer):
+    """Gives the lab's constants, and the environment variables that the code reads, their values."""
+
+    def __init__(self, meanings: dict[str, str], values: dict[str, str]) -> None:
+        self._constants = {name.lower(): values[meaning] for name, meaning in meanings.items()}
+        self._values = values
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self.generic_visit(node)
+        node.value = self._value(node.targets[0], node.value)
+        return node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        self.generic_visit(node)
+        if node.value is not None:
+            node.value = self._value(node.target, node.value)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self._provide(node.value, node.slice)
+        return self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        # With a default the code has what it needs, and `CSV_KEY` is no secret.
+        if len(node.args) == 1 and not node.keywords:
+            self._provide(node.func, node.args[0])
+        return self.generic_visit(node)
+
+    def _value(self, target: ast.expr, value: ast.expr) -> ast.expr:
+        if isinstance(target, ast.Name) and target.id.lower() in self._constants:
+            return ast.copy_location(ast.Constant(self._constants[target.id.lower()]), value)
+        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
+            value.elts = [self._value(*pair) for pair in zip(target.elts, value.elts)]
+        return value
+
+    def _provide(self, reader: ast.expr, name: ast.expr) -> None:
+        if isinstance(name, ast.Constant) and isinstance(name.value, str) and ENVIRONMENT.fullmatch(ast.unparse(reader)):
+            for pattern, meaning in MEANINGS:
+                if re.search(pattern, name.value.upper()):
+                    os.environ.setdefault(name.value, self._values[meaning])
