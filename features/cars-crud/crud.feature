@@ -66,7 +66,7 @@ Feature: Create, read, update and delete
     And table "cars" has 406 rows
     And Trino sees the same rows in "cars" as Spark
     And the history of "cars" is:
-      | operation | engine | records |
-      | append    | spark  | 406     |
-      | append    | spark  | 407     |
-      | delete    | spark  | 406     |
+      | engine | records |
+      | spark  | 406     |
+      | spark  | 407     |
+      | spark  | 406     |

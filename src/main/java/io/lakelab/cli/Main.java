@@ -25,8 +25,11 @@ import picocli.CommandLine.Command;
       VerifyCommand.class,
       DoctorCommand.class,
       GradeCommand.class,
+      HandoutCommand.class,
+      ReleaseCommand.class,
       CleanCommand.class,
       UpCommand.class,
+      InitCommand.class,
       StepsCommand.class
     },
     footer = {

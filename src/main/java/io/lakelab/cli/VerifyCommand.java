@@ -3,6 +3,7 @@ package io.lakelab.cli;
 import io.lakelab.result.Exit;
 import io.lakelab.runtime.Terminal;
 import io.lakelab.verify.Verify;
+import io.lakelab.verify.Watcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,13 +35,20 @@ final class VerifyCommand extends JobCommand {
       description = "Only the scenarios that match, such as \"@core and not @slow\".")
   private String tags = "";
 
+  @Option(
+      names = "--watch",
+      description = "Keeps the engines warm, and runs what each edit changes.")
+  private boolean watch;
+
   @Mixin private EnvironmentOption environment = new EnvironmentOption();
 
   @Override
   Exit run(Terminal terminal, Path out) {
-    return Verify.run(
-            new Verify.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out),
-            terminal)
-        .exit();
+    Verify.Options options =
+        new Verify.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out);
+    if (watch) {
+      Watcher.run(options, terminal);
+    }
+    return Verify.run(options, terminal).exit();
   }
 }

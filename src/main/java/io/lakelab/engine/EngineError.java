@@ -90,6 +90,10 @@ public final class EngineError extends Problem {
 
   /** Whether the engine said this. Spark's echo of the statement does not count. */
   public boolean mentions(String text) {
+    return mentions(causes, text);
+  }
+
+  public static boolean mentions(List<String> causes, String text) {
     return causes.stream().anyMatch(cause -> cause.replaceAll("(?s)\n== SQL.*", "").contains(text));
   }
 

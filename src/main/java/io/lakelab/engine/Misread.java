@@ -50,11 +50,7 @@ public final class Misread {
                   .formatted(name, SEPARATORS.get(separator.get())),
               "Set the reader option sep to " + separator.get().replace("\t", "\\t")));
     }
-    if (lines.size() > 1
-        && Splitter.onPattern("[;,\t|]")
-            .trimResults()
-            .splitToStream(lines.get(1))
-            .allMatch(TYPE_NAME.asMatchPredicate())) {
+    if (lines.size() > 1 && areTypeNames(Splitter.onPattern("[;,\t|]").splitToList(lines.get(1)))) {
       return Optional.of(
           new Diagnosis(
               "csv-type-row",
@@ -73,6 +69,10 @@ public final class Misread {
               "Delete the lines above the header."));
     }
     return Optional.empty();
+  }
+
+  public static boolean areTypeNames(List<String> cells) {
+    return cells.stream().map(String::strip).allMatch(TYPE_NAME.asMatchPredicate());
   }
 
   private static List<String> firstLines(Path file) {

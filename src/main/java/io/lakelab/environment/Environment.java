@@ -13,7 +13,7 @@ public interface Environment {
   /** What a verdict says that it is about. */
   String description();
 
-  /** Begins to start what the labs need, side by side. It comes once, before any other call. */
+  /** Begins to start what the labs need, side by side. It comes before any other call. */
   void prepare(Map<Lab, Set<Need>> needs);
 
   /** Where a lab's lakes are. */

@@ -1,5 +1,6 @@
 package io.lakelab.grade;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -88,6 +89,24 @@ public final class Feedback {
             mark.notes().stream())
         .filter(text -> !text.isEmpty())
         .collect(joining(" "));
+  }
+
+  /** The score with the first errors and failed checks, for a lab's author. */
+  static String forAuthor(Mark mark) {
+    Stream<String> errors =
+        mark.errors().stream()
+            .limit(2)
+            .map(
+                error ->
+                    "%s:%d  %s"
+                        .formatted(error.file(), error.line(), Summary.describe(error.failure())));
+    Stream<String> checks =
+        mark.items().stream()
+            .filter(item -> item.failure() != null)
+            .limit(3)
+            .map(item -> item.name() + ": " + Summary.describe(requireNonNull(item.failure())));
+    return Streams.concat(Stream.of((mark.brief() + ". " + mark.reason()).strip()), errors, checks)
+        .collect(joining("\n"));
   }
 
   /** Gradescope's results.json, which has no score while there is no grade. */

@@ -6,7 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
 import io.lakelab.lab.Yaml;
@@ -30,6 +29,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Sorts a file, a folder or an LMS download into one submission for each student. */
@@ -181,9 +181,10 @@ public final class Inbox {
                     submission.student().name(), java.text.Normalizer.Form.NFC)
                 .toLowerCase(Locale.ROOT);
     Multiset<String> names = HashMultiset.create(Lists.transform(submissions, key::apply));
-    return Streams.mapWithIndex(
-            submissions.stream(),
-            (submission, index) -> {
+    return IntStream.range(0, submissions.size())
+        .mapToObj(
+            index -> {
+              Submission submission = submissions.get(index);
               Student student = submission.student();
               return names.count(key.apply(submission)) == 1
                   ? submission

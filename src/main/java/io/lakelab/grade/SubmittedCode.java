@@ -1,16 +1,11 @@
 package io.lakelab.grade;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
 import io.lakelab.program.Programs;
-import io.lakelab.report.Summary;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
 import io.lakelab.runtime.Sandbox;
@@ -128,26 +123,7 @@ final class SubmittedCode implements Grade.Source {
     workspace.terminal().status("Checking the lab's own solution");
     Mark mark = bench.gradeAll(List.of(solution), 1, Programs.Author.SOLUTION, unused -> {}).get(0);
     if (Feedback.tone(mark) != Status.PASSED) {
-      Stream<String> errors =
-          mark.errors().stream()
-              .limit(2)
-              .map(
-                  error ->
-                      "%s:%d  %s"
-                          .formatted(
-                              error.file(), error.line(), Summary.describe(error.failure())));
-      Stream<String> checks =
-          mark.items().stream()
-              .filter(item -> item.failure() != null)
-              .limit(3)
-              .map(item -> item.name() + ": " + Summary.describe(requireNonNull(item.failure())));
-      String message =
-          Streams.concat(
-                  Stream.of(
-                      "The lab's own solution got %s. %s".formatted(mark.brief(), mark.reason())),
-                  errors,
-                  checks)
-              .collect(joining("\n"));
+      String message = "The lab's own solution got " + Feedback.forAuthor(mark);
       throw mark.standing() == Standing.NOT_GRADED
           ? Problem.unreachable(message)
           : Problem.unmet(message);

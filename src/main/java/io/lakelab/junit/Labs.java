@@ -2,6 +2,7 @@ package io.lakelab.junit;
 
 import com.google.common.base.Splitter;
 import io.lakelab.environment.Environments;
+import io.lakelab.release.Release;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Results;
@@ -9,6 +10,7 @@ import io.lakelab.result.Status;
 import io.lakelab.runtime.Terminal;
 import io.lakelab.verify.Verify;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -19,23 +21,36 @@ import org.junit.jupiter.api.TestFactory;
  * Runs {@code lakelab verify} as a JUnit test, with one dynamic test for each scenario. A project
  * extends it with an empty class whose name ends in IT. The options are the system properties
  * {@code lakelab.labs}, {@code .tags}, {@code .env}, {@code .spark}, {@code .iceberg} and {@code
- * .out}.
+ * .out}. With {@code lakelab.job=release} it runs {@code lakelab release}, which also takes {@code
+ * .baseline}.
  */
 public abstract class Labs {
   @TestFactory
   protected final Stream<DynamicTest> labs() {
-    Verify.Options options =
-        new Verify.Options(
-            Splitter.on(',')
-                .trimResults()
-                .omitEmptyStrings()
-                .splitToList(option("labs").orElse("")),
-            option("tags").orElse(""),
-            option("env").orElse(Environments.EMBEDDED),
-            option("spark").orElse(null),
-            option("iceberg").orElse(null),
-            Path.of(option("out").orElse("reports/verify")));
-    Results results = Verify.run(options, new Terminal(System.out));
+    List<String> labs =
+        Splitter.on(',').trimResults().omitEmptyStrings().splitToList(option("labs").orElse(""));
+    String spark = option("spark").orElse(null);
+    String iceberg = option("iceberg").orElse(null);
+    Terminal terminal = new Terminal(System.out);
+    Results results =
+        option("job").filter("release"::equals).isPresent()
+            ? Release.run(
+                new Release.Options(
+                    labs,
+                    spark,
+                    iceberg,
+                    option("baseline").map(Path::of).orElse(null),
+                    Path.of(option("out").orElse("reports/release"))),
+                terminal)
+            : Verify.run(
+                new Verify.Options(
+                    labs,
+                    option("tags").orElse(""),
+                    option("env").orElse(Environments.EMBEDDED),
+                    spark,
+                    iceberg,
+                    Path.of(option("out").orElse("reports/verify"))),
+                terminal);
     if (results.exit() != Exit.HELD && results.with(Status.FAILED).isEmpty()) {
       throw failure(results.verdict());
     }
@@ -52,7 +67,7 @@ public abstract class Labs {
                     }));
   }
 
-  private static Optional<String> option(String name) {
+  static Optional<String> option(String name) {
     return Optional.ofNullable(System.getProperty("lakelab." + name))
         .filter(value -> !value.isBlank());
   }

@@ -74,6 +74,31 @@ public record Lab(
         stepClasses);
   }
 
+  public Lab withAliases(List<String> aliases) {
+    Names others =
+        new Names(
+            names.learner(),
+            names.bucket(),
+            names.catalog(),
+            aliases,
+            names.namespace(),
+            names.sharedBucket(),
+            names.sharedCatalog());
+    return new Lab(
+        name,
+        folder,
+        title,
+        others,
+        fixtures,
+        prerequisites,
+        parameters,
+        submission,
+        versions,
+        matrix,
+        stepTimeout,
+        stepClasses);
+  }
+
   public Lab limitedTo(Duration limit) {
     return new Lab(
         name,

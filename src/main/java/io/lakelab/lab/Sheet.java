@@ -5,6 +5,9 @@ import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Written;
 import java.io.IOException;
@@ -15,6 +18,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,6 +59,78 @@ public record Sheet(
                         "%s has no header: none of its first %d rows names a column out of %s."
                             .formatted(
                                 TextFile.show(file), ROWS_SEARCHED, String.join(", ", expected))));
+    return read(file, text, best);
+  }
+
+  /**
+   * Reads a file of unknown columns. Its separator is the one that gives the most rows one width,
+   * and its header the first row of that width.
+   */
+  public static Sheet read(Path file) {
+    String text = TextFile.read(file, LIMIT_BYTES);
+    List<Candidate> candidates =
+        Stream.of(',', ';', '\t', '|')
+            .flatMap(separator -> evenest(text, separator).stream())
+            .toList();
+    Comparator<Candidate> fit =
+        Comparator.comparing(
+                (Candidate candidate) -> candidate.width() > 1 && candidate.matches() > 1)
+            .thenComparingInt(
+                candidate -> candidate.position() == 0 && candidate.width() > 1 ? 1 : 0)
+            .thenComparingLong(Candidate::matches)
+            .thenComparingInt(Candidate::width);
+    return read(
+        file,
+        text,
+        candidates.stream()
+            .max(fit)
+            .orElseThrow(
+                () -> Problem.badInput("%s holds no rows.".formatted(TextFile.show(file)))));
+  }
+
+  private static Optional<Candidate> evenest(String text, char separator) {
+    List<Row> rows = firstRows(text, separator, 5 * ROWS_SEARCHED);
+    Multiset<Integer> widths =
+        HashMultiset.create(
+            rows.stream()
+                .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
+                .map(row -> row.cells().size())
+                .toList());
+    return widths.entrySet().stream()
+        .max(
+            Comparator.comparingInt((Multiset.Entry<Integer> entry) -> entry.getCount())
+                .thenComparing(Multiset.Entry::getElement))
+        .map(
+            commonest -> {
+              // A spreadsheet pads a title to the table's width, so a header must fill most of it.
+              int header =
+                  Iterables.indexOf(
+                      rows,
+                      row ->
+                          row.cells().size() >= commonest.getElement()
+                              && 2 * row.cells().stream().filter(cell -> !cell.isBlank()).count()
+                                  > Math.min(
+                                      commonest.getElement(),
+                                      rows.stream()
+                                          .mapToInt(other -> withoutBlankEnd(other.cells()).size())
+                                          .max()
+                                          .orElse(0)));
+              return new Candidate(
+                  separator, Math.max(0, header), commonest.getCount(), commonest.getElement());
+            });
+  }
+
+  private static List<Row> firstRows(String text, char separator, int limit) {
+    List<Row> rows = new ArrayList<>();
+    try {
+      parse(text, separator, limit, rows);
+    } catch (IOException e) {
+      // The wrong separator can break the quoting. The rows before that still count.
+    }
+    return rows;
+  }
+
+  private static Sheet read(Path file, String text, Candidate best) {
     List<Row> all = new ArrayList<>();
     try {
       parse(text, best.separator(), Integer.MAX_VALUE, all);
@@ -130,12 +206,7 @@ public record Sheet(
   }
 
   private static Stream<Candidate> candidates(String text, char separator, Set<String> names) {
-    List<Row> rows = new ArrayList<>();
-    try {
-      parse(text, separator, ROWS_SEARCHED, rows);
-    } catch (IOException e) {
-      // The wrong separator can break the quoting. The rows before that still count.
-    }
+    List<Row> rows = firstRows(text, separator, ROWS_SEARCHED);
     return IntStream.range(0, rows.size())
         .mapToObj(
             i -> {

@@ -41,10 +41,17 @@ final class Conversation implements AutoCloseable {
    *
    * @param crash the end of the JVM's log, if the JVM has died
    */
-  record Reply(String output, List<Mishap> errors, List<String> blocked, @Nullable String crash) {
+  record Reply(
+      String output,
+      List<String> wholes,
+      List<Mishap> errors,
+      List<String> blocked,
+      @Nullable String crash) {
     Reply {
       Preconditions.checkArgument(
           output != null
+              && wholes != null
+              && !wholes.contains(null)
               && errors != null
               && blocked != null
               && !errors.contains(null)

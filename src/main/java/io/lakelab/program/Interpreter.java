@@ -116,6 +116,7 @@ public final class Interpreter implements AutoCloseable {
     }
     return new Outcome(
         reply.output(),
+        reply.wholes(),
         errors,
         blocked,
         reply.crash() == null
@@ -135,13 +136,18 @@ public final class Interpreter implements AutoCloseable {
       try {
         Answer answer = trino.run(job.renamed(cell.code()), limit, job.rowsShown() + 1);
         return new Outcome(
-            Printed.asTrino(cell.code(), answer, job.rowsShown()), List.of(), List.of(), null);
+            Printed.asTrino(cell.code(), answer, job.rowsShown()),
+            List.of(),
+            List.of(),
+            List.of(),
+            null);
       } catch (EngineError error) {
         if (error.failure().exit() == Exit.UNREACHABLE) {
           throw error;
         }
         return new Outcome(
             "",
+            List.of(),
             List.of(
                 new CodeError(
                     cell.file(), cell.line(), cell.lineAt(cell.line()), error.failure(), false)),

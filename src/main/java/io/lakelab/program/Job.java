@@ -45,7 +45,13 @@ final class Job {
     this.account = site.account(Role.LEARNER);
     this.author = author;
     this.ownCatalogNames =
-        Pattern.compile(author == Programs.Author.HANDOUT ? "(?!)" : ownCatalogNames(lab.names()));
+        Pattern.compile(
+            author != Programs.Author.HANDOUT
+                ? ownCatalogNames(lab.names())
+                : lab.isBlank() && !lab.names().aliases().isEmpty()
+                    ? "(?<![\\w./-])(?:%s)(?=\\.\\w)"
+                        .formatted(String.join("|", lab.names().aliases()))
+                    : "(?!)");
   }
 
   int rowsShown() {
@@ -115,6 +121,7 @@ final class Job {
             .put("sharedCatalog", site.sharedCatalog())
             .put("ownCatalogNames", ownCatalogNames.pattern())
             .put("rowsShown", rowsShown())
+            .put("showsAll", author == Programs.Author.HANDOUT)
             .put("parameters", Maps.transformValues(lab.parameters(), Parameter::key))
             .put(
                 "values",

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,6 +62,9 @@ public final class Summary {
                             ? "\n  The same in %d more.".formatted(checks.size() - 1)
                             : "")));
     terminal.line("");
+    if (System.getenv("GITHUB_ACTIONS") != null) {
+      results.with(Status.FAILED).forEach(check -> terminal.line(annotation(check)));
+    }
     terminal.line(
         results.exit() == Exit.HELD ? Status.PASSED : Status.FAILED,
         results.outcome(),
@@ -103,6 +108,24 @@ public final class Summary {
       lines.add("This is a fault of %s.".formatted(failure.owner().label()));
     }
     return String.join("\n", lines);
+  }
+
+  /** The workflow command that makes GitHub show a failure at its line. */
+  static String annotation(Check check) {
+    UnaryOperator<String> message =
+        text -> text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A");
+    UnaryOperator<String> property =
+        text -> message.apply(text).replace(":", "%3A").replace(",", "%2C");
+    Matcher place = Pattern.compile("(.+?):(\\d+)(?:  .*)?", Pattern.DOTALL).matcher(check.place());
+    String where =
+        place.matches()
+            ? "file=%s,line=%s,".formatted(property.apply(place.group(1)), place.group(2))
+            : "";
+    return "::error %stitle=%s::%s"
+        .formatted(
+            where,
+            property.apply(check.group() + ": " + check.name()),
+            message.apply(describe(requireNonNull(check.failure()))));
   }
 
   private static String cause(Check check) {

@@ -1,6 +1,9 @@
 package io.lakelab.result;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,25 @@ public record Check(
   public Check under(String otherGroup) {
     return new Check(
         otherGroup, name, location, tags, status, millis, failure, reason, steps, tables);
+  }
+
+  public Check at(String place) {
+    return new Check(group, name, place, tags, status, millis, failure, reason, steps, tables);
+  }
+
+  /** The same failed check, with its failure told another way. */
+  public Check failing(UnaryOperator<Failure> retelling) {
+    return new Check(
+        group,
+        name,
+        location,
+        tags,
+        status,
+        millis,
+        retelling.apply(requireNonNull(failure)),
+        reason,
+        steps,
+        tables);
   }
 
   public Check named(String otherName) {

@@ -190,6 +190,9 @@ public final class Features {
             pickle.getName(),
             heading.description(),
             pickle.getTags().stream().map(PickleTag::getName).toList(),
+            pickle.getSteps().stream()
+                .map(step -> step.getText() + step.getArgument().map(Object::toString).orElse(""))
+                .toList(),
             Collections.unmodifiableSet(needs));
     boolean checks = false;
     for (PickleStep step : pickle.getSteps()) {

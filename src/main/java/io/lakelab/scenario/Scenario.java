@@ -15,6 +15,7 @@ public record Scenario(
     String name,
     String description,
     List<String> tags,
+    List<String> steps,
     Set<Need> needs) {
   /** The Gherkin rule that a scenario stands under. Both texts are empty if there is none. */
   public record Rule(String name, String description) {}

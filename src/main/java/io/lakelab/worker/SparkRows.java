@@ -30,7 +30,7 @@ final class SparkRows {
     wire.send(
         new Reply.Header(
             fields.stream().map(StructField::name).toList(),
-            fields.stream().map(field -> field.dataType().catalogString()).toList()));
+            fields.stream().map(SparkRows::typeOf).toList()));
   }
 
   static void send(Dataset<Row> frame, Wire wire) throws IOException {
@@ -49,6 +49,13 @@ final class SparkRows {
       }
     }
     wire.send(new Reply.Batch(batch.toByteArray()));
+  }
+
+  /**
+   * The Spark Connect client spells out the default collation, which Spark itself leaves unsaid.
+   */
+  private static String typeOf(StructField field) {
+    return field.dataType().catalogString().replace(" collate UTF8_BINARY", "");
   }
 
   private static @Nullable Object plain(@Nullable Object value) {

@@ -63,6 +63,9 @@ public final class ContainerEnvironment implements Environment {
 
   @Override
   public void prepare(Map<Lab, Set<Need>> needs) {
+    if (started != null) {
+      return;
+    }
     Plan plan = Plan.of(needs.keySet());
     Docker docker = new Docker(workspace);
     DockerImageName minio = docker.image("minio");

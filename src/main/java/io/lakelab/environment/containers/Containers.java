@@ -185,7 +185,7 @@ record Containers(Docker docker, Plan plan) {
                           switch (Owners.privilege(role, home.owner())) {
                             case NONE -> "none";
                             case READ -> "read-only";
-                            case WRITE -> "all";
+                            case WRITE, WRITE_ANYWHERE -> "all";
                           })));
     }
     return Plan.JSON.valueToTree(Map.of("catalogs", catalogs, "queries", queries)).toString();

@@ -97,7 +97,9 @@ public final class CatalogServer implements AutoCloseable {
   public enum Privilege {
     NONE,
     READ,
-    WRITE
+    WRITE,
+    /** Also in namespaces that do not exist yet. */
+    WRITE_ANYWHERE
   }
 
   /** A catalog, opened when first used, and a client's privilege in it. */
@@ -189,6 +191,11 @@ public final class CatalogServer implements AutoCloseable {
         || (grant.privilege() == Privilege.READ && call.writes())) {
       throw new ForbiddenException(
           "This principal is not authorized for op %s in catalog %s", call.method(), warehouse);
+    }
+    if (grant.privilege() == Privilege.WRITE_ANYWHERE
+        && call.endpoint().equals(org.apache.iceberg.rest.Endpoint.V1_CREATE_TABLE)
+        && !grant.catalog().get().namespaceExists(call.namespace())) {
+      grant.catalog().get().createNamespace(call.namespace());
     }
     Object result =
         configuration

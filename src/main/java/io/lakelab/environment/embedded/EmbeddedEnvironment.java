@@ -65,6 +65,11 @@ public final class EmbeddedEnvironment implements Environment {
     return new Tenant(servers.get(), lab, folder, terms, sparks.of(lab), trino);
   }
 
+  /** Frees the memory of the Sparks that have run. One that is wanted again starts anew. */
+  public void stopSpark() {
+    sparks.close();
+  }
+
   @Override
   public Map<String, String> versions() {
     return ImmutableMap.<String, String>builder()

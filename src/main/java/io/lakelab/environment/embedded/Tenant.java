@@ -37,8 +37,13 @@ public final class Tenant implements OwnedSite, AutoCloseable {
    * What the learner may do.
    *
    * @param ownBuckets which other bucket names lead to the learner's bucket
+   * @param makesNamespaces whether a new table's namespace is made with it, as some catalogs do
    */
-  public record Terms(Predicate<String> ownBuckets, long quotaBytes) {
+  public record Terms(Predicate<String> ownBuckets, long quotaBytes, boolean makesNamespaces) {
+    public Terms(Predicate<String> ownBuckets, long quotaBytes) {
+      this(ownBuckets, quotaBytes, false);
+    }
+
     public static final Terms PLAIN = new Terms(bucket -> false, Long.MAX_VALUE);
   }
 
@@ -129,7 +134,9 @@ public final class Tenant implements OwnedSite, AutoCloseable {
                             () ->
                                 catalogs.catalog(
                                     warehouse, owners.bucket(owner), account(owner).storage()),
-                            Owners.privilege(role, owner)));
+                            terms.makesNamespaces() && role == owner
+                                ? CatalogServer.Privilege.WRITE_ANYWHERE
+                                : Owners.privilege(role, owner)));
       }
     };
   }

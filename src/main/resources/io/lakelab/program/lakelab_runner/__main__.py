@@ -75,7 +75,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     threading.Thread(target=receive, args=(source, requests), daemon=True).start()
 
-    reply: dict[str, Any] = {"output": "", "errors": [], "blocked": []}
+    reply: dict[str, Any] = {"output": "", "wholes": [], "errors": [], "blocked": []}
     me = os.getpid()
     while os.getpid() == me:
         reply["crash"] = None if jvm.poll() is None else jvm_log(scratch)

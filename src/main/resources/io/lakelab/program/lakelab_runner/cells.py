@@ -8,6 +8,7 @@ import sys
 import types
 from typing import Any
 
+from py4j.java_gateway import JavaMember
 from pyspark.sql import DataFrame, SparkSession
 
 from . import source
@@ -46,11 +47,15 @@ class Cells:
     def __init__(self, job: dict[str, Any]) -> None:
         self._parameters = source.Parameters(job["parameters"], job["values"])
         self._rows_shown: int = job["rowsShown"]
+        self._shows_all: bool = job["showsAll"]
+        self._wholes: list[str] = []
         self._errors = Errors()
         self._output = Output()
         self._names = self._new_main()
         self._errors.install()
         Redirect(job).install()
+        if self._shows_all:
+            self._keep_wholes()
 
     def run(self, cell: dict[str, Any]) -> dict[str, Any]:
         self._errors.files.add(cell["file"])
@@ -64,7 +69,20 @@ class Cells:
                 pass
             except BaseException as error:
                 self._errors.stopped_by(error)
-        return {"output": self._output.drain(), **self._errors.drain()}
+        wholes, self._wholes = self._wholes, []
+        return {"output": self._output.drain(), "wholes": wholes, **self._errors.drain()}
+
+    def _keep_wholes(self) -> None:
+        """Which rows `show(5)` picks is chance, so a page's five are looked for among them all."""
+        call = JavaMember.__call__
+
+        def showing(member: JavaMember, *arguments: Any) -> Any:
+            shown = call(member, *arguments)
+            if member.name == "showString" and "only showing top" in shown:
+                self._wholes.append(call(member, self._rows_shown, *arguments[1:])[:OUTPUT_KEPT])
+            return shown
+
+        JavaMember.__call__ = showing
 
     def _python(self, cell: dict[str, Any]) -> None:
         file = cell["file"]
@@ -81,7 +99,10 @@ class Cells:
         exec(compile(tree, file, "exec"), self._names)
         if isinstance(last, ast.Expr):
             value = eval(compile(ast.Expression(last.value), file, "eval"), self._names)
-            if value is not None and not isinstance(value, DataFrame):
+            if isinstance(value, DataFrame):
+                # A notebook may be set to show it. Unasked, only a handout pays for that.
+                self._display(*([value] if self._shows_all else []))
+            elif value is not None:
                 print(repr(value))
 
     def _sql(self, statement: str, variable: str = "") -> DataFrame:

@@ -1,0 +1,6 @@
+title: Looking after an Iceberg table
+bucket: shop-lake
+catalog: shop
+namespace: sales
+fixtures:
+  orders.json: orders.json

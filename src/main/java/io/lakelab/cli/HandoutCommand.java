@@ -1,0 +1,65 @@
+package io.lakelab.cli;
+
+import io.lakelab.handout.Handout;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.Exit;
+import io.lakelab.runtime.Sandbox;
+import io.lakelab.runtime.Terminal;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "handout",
+    description =
+        "Runs a Markdown page or a notebook as a learner would, and compares what it claims.",
+    footer = {
+      "",
+      "Examples:",
+      "  lakelab handout tutorial.md",
+      "  lakelab handout features/cars-crud/handout.md --lab cars-crud --update"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class HandoutCommand extends JobCommand {
+  @Parameters(paramLabel = "FILE", description = "A .md or .ipynb file.")
+  private Path file;
+
+  @Option(
+      names = "--lab",
+      paramLabel = "LAB",
+      description =
+          "The lab whose catalogs, fixtures and parameters the page uses (default: an empty lake).")
+  private @Nullable String lab;
+
+  @Option(names = "--update", description = "Rewrites stale outputs in the file.")
+  private boolean update;
+
+  @Option(
+      names = "--trusted",
+      description = "Runs the code without a sandbox. Only for a page of your own.")
+  private boolean trusted;
+
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    environment.requireEmbedded("A handout's code");
+    Lab chosen = engines.labOrBlank(lab);
+    return Handout.run(
+            file,
+            chosen,
+            update ? Handout.Stale.REWRITTEN : Handout.Stale.REPORTED,
+            workspace ->
+                trusted
+                    ? Sandbox.trusted(workspace)
+                    : Sandbox.strict(
+                        workspace, List.of(chosen.folder(), chosen.fixtures().folder(), out)),
+            out,
+            terminal)
+        .exit();
+  }
+}

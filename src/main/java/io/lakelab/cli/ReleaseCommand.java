@@ -1,0 +1,45 @@
+package io.lakelab.cli;
+
+import io.lakelab.release.Release;
+import io.lakelab.result.Exit;
+import io.lakelab.runtime.Terminal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "release",
+    description = "Checks features, handout and rubric on each pair of versions in a lab's matrix.",
+    footer = {
+      "",
+      "Examples:",
+      "  lakelab release",
+      "  lakelab release cars-crud --spark 4.1.2 --baseline reports/last-release"
+    })
+final class ReleaseCommand extends JobCommand {
+  @Parameters(
+      paramLabel = "LAB",
+      description = "A name under features/ or a lab's folder (default: every lab).")
+  private List<String> labs = new ArrayList<>();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "DIR",
+      description = "An earlier release's report, to compare with.")
+  private @Nullable Path baseline;
+
+  @Mixin private EnvironmentOption environment = new EnvironmentOption();
+
+  @Override
+  Exit run(Terminal terminal, Path out) {
+    environment.requireEmbedded("lakelab release");
+    return Release.run(
+            new Release.Options(labs, engines.spark, engines.iceberg, baseline, out), terminal)
+        .exit();
+  }
+}

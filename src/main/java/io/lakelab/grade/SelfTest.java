@@ -1,0 +1,184 @@
+package io.lakelab.grade;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.Nearest;
+import io.lakelab.lab.TextFile;
+import io.lakelab.lab.Yaml;
+import io.lakelab.program.Programs;
+import io.lakelab.report.Output;
+import io.lakelab.result.Check;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Secrets;
+import io.lakelab.result.Status;
+import io.lakelab.runtime.Sandbox;
+import io.lakelab.runtime.Workspace;
+import io.lakelab.scenario.Scenario;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Shows that a rubric is fair: right work gets everything, and each mistake loses what it should.
+ */
+public final class SelfTest {
+  private static final String RECORD = "mistakes.yaml";
+
+  private final Rubric rubric;
+  private final Workspace workspace;
+  private final List<Submission> solutions;
+  private final List<Submission> mistakes;
+  private final Map<String, Yaml> recorded;
+
+  /**
+   * Reads the lab's rubric, solutions and mistakes, and refuses them if they do not go together.
+   */
+  public SelfTest(Lab lab, Workspace workspace) {
+    this.rubric = Rubric.of(lab);
+    this.workspace = workspace;
+    this.solutions = Bench.shipped(lab, "solutions", workspace);
+    this.mistakes = Bench.shipped(lab, "mistakes", workspace);
+    Path file = lab.fixtures().folder().resolve(RECORD);
+    this.recorded =
+        Files.exists(file) || !mistakes.isEmpty() ? Yaml.read(file).entries() : Map.of();
+    List<String> names = mistakes.stream().map(mistake -> mistake.student().name()).toList();
+    recorded.forEach(
+        (name, entry) -> {
+          loses(entry);
+          if (!names.contains(name)) {
+            throw entry.error(
+                "There is no mistake \"%s\" in mistakes/.%s"
+                    .formatted(name, Nearest.hint(name, names)));
+          }
+        });
+    names.stream()
+        .filter(name -> !recorded.containsKey(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Problem.badInput(
+                  "%s does not say what the mistake \"%s\" loses."
+                      .formatted(TextFile.show(file), name));
+            });
+  }
+
+  public List<Check> run(EmbeddedEnvironment environment, Sandbox sandbox) {
+    Path folder = workspace.scratch("self-test-" + Secrets.randomHex(4));
+    Bench bench =
+        new Bench(rubric, environment, workspace, sandbox, folder, rubric.lab().stepTimeout());
+    Output.replace(folder.resolve("idle.py"), "pass\n");
+    Submission idle =
+        new Submission(
+            Student.named("idle"), new TreeMap<>(Map.of("idle.py", folder.resolve("idle.py"))), "");
+    List<Submission> all =
+        Streams.concat(under("solutions", solutions), under("mistakes", mistakes), Stream.of(idle))
+            .toList();
+    bench.prepare(all);
+    List<Mark> marks =
+        bench.gradeAll(
+            all,
+            Math.min(4, Runtime.getRuntime().availableProcessors()),
+            Programs.Author.SOLUTION,
+            mark -> workspace.terminal().status("  graded " + mark.student().name()));
+    List<Mark> wrong = marks.subList(solutions.size(), marks.size() - 1);
+    List<Check> checks = new ArrayList<>();
+    if (solutions.isEmpty()) {
+      checks.add(
+          Check.failed(
+              "",
+              "The lab has a solution",
+              Problem.unmet("There is none in solutions/").failure()));
+    }
+    marks
+        .subList(0, solutions.size())
+        .forEach(
+            mark ->
+                checks.add(
+                    expect(
+                        mark.student().name() + " gets full marks", mark, rubric.maximum(), "")));
+    for (int i = 0; i < wrong.size(); i++) {
+      Yaml entry = requireNonNull(recorded.get(mistakes.get(i).student().name()));
+      checks.add(
+          expect(
+              wrong.get(i).student().name() + " loses its recorded points",
+              wrong.get(i),
+              rubric.maximum().subtract(loses(entry)),
+              entry.at("named").text("")));
+    }
+    checks.add(
+        expect(
+            "An empty submission gets nothing", marks.get(marks.size() - 1), BigDecimal.ZERO, ""));
+    rubric.checks().forEach(check -> checks.add(canFail(check, wrong)));
+    return checks;
+  }
+
+  /** A mistake that loses everything shows nothing about a single check. */
+  private Check canFail(Scenario check, List<Mark> wrong) {
+    String name = "Some mistake fails \"%s\"".formatted(check.name());
+    boolean shown =
+        wrong.stream()
+            .filter(mark -> mark.earned().signum() > 0 || rubric.checks().size() == 1)
+            .flatMap(mark -> mark.items().stream())
+            .anyMatch(item -> item.name().equals(check.name()) && item.status() == Status.FAILED);
+    return shown
+        ? Check.passed("", name)
+        : Check.failed(
+                "",
+                name,
+                Problem.unmet(
+                        "No submission in mistakes/ that earns any points fails this check, so"
+                            + " nothing shows that it can fail")
+                    .failure())
+            .at(check.location());
+  }
+
+  private static Check expect(String name, Mark mark, BigDecimal score, String mistake) {
+    if (mark.score() == null || mark.score().compareTo(score) != 0) {
+      return Check.failed(
+          "",
+          name,
+          Failure.of(
+              mark.standing() == Standing.NOT_GRADED ? Owner.ENVIRONMENT : Owner.LAB,
+              Exit.FAILED,
+              "Expected %s points. It got %s"
+                  .formatted(Mark.text(score), Feedback.forAuthor(mark))));
+    }
+    List<String> named = mark.mistakes().stream().map(Mark.Mistake::name).toList();
+    return mistake.isEmpty() || named.contains(mistake)
+        ? Check.passed("", name)
+        : Check.failed(
+            "",
+            name,
+            Problem.unmet(
+                    "Expected the feedback to name \"%s\", and it named %s"
+                        .formatted(mistake, named))
+                .failure());
+  }
+
+  @CanIgnoreReturnValue
+  private static BigDecimal loses(Yaml entry) {
+    return new BigDecimal(
+        entry
+            .allow("loses", "named")
+            .at("loses")
+            .matching("\\d{1,6}(\\.\\d{1,2})?", "a number of points"));
+  }
+
+  private static Stream<Submission> under(String folder, List<Submission> submissions) {
+    return submissions.stream()
+        .map(
+            submission -> submission.of(Student.named(folder + "/" + submission.student().name())));
+  }
+}

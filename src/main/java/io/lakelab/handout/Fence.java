@@ -1,0 +1,112 @@
+package io.lakelab.handout;
+
+import com.google.common.collect.Iterables;
+import io.lakelab.engine.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * A fenced block of a page, and what it holds, judged by its label or else by its look.
+ *
+ * @param line where its content starts
+ */
+record Fence(String label, String text, int line) {
+  private static final Pattern PROMPT =
+      Pattern.compile(
+          "(trino|presto)(?::[\\w.]+)?> ?|(spark-sql)(?: \\([\\w.]*\\))? ?> ?|(>>>)(?: |$)");
+  private static final Pattern CONTINUATION =
+      Pattern.compile("\\s*->\\s?|\\s+>\\s?|\\.\\.\\.(?: |$)");
+  private static final Pattern SQL =
+      Pattern.compile(
+          "(?is)\\s*(SELECT\\s|WITH\\s+\\w+\\s+AS|INSERT\\s+(INTO|OVERWRITE)|UPDATE\\s+\\S+\\s+SET|DELETE\\s+FROM|MERGE\\s+INTO|(CREATE|DROP|ALTER|REFRESH|REPLACE)("
+              + " +\\w+){0,3} +(TABLE|VIEW|NAMESPACE|SCHEMA|DATABASE) +\\S|SHOW"
+              + " +(TABLES|NAMESPACES|SCHEMAS|DATABASES|CATALOGS|CREATE)|DESCRIBE +\\S|CALL"
+              + " +\\S+\\(|USE +\\S+;).*");
+  private static final Pattern PYTHON =
+      Pattern.compile("(?m)^(%%sql|from pyspark|import \\w+$|(\\w+ = \\(?)?(spark|df)\\.\\w+[.(])");
+  private static final Set<String> OUTPUT_LABELS =
+      Set.of("", "text", "txt", "plain", "plaintext", "output", "console", "none");
+
+  /** A statement typed at a prompt, and what came back. */
+  record Exchange(Block.Language language, String code, int line, Claim claim) {}
+
+  /** The language of the code, or nothing if the fence shows output. */
+  Optional<Block.Language> language() {
+    boolean printed =
+        Printout.parse(text.lines().toList()).stream()
+                .limit(1)
+                .anyMatch(piece -> piece.style() != Piece.Style.TEXT)
+            || text.strip().matches("[A-Z ]+: \\d+ rows?");
+    if (printed && !label.matches("py.*")) {
+      return Optional.empty();
+    }
+    return switch (label) {
+      case "python", "py", "python3", "pyspark", "ipython", "ipython3" ->
+          Optional.of(Block.Language.PYTHON);
+      case "sql", "sparksql", "spark-sql" ->
+          Optional.of(
+              text.stripLeading().startsWith("%")
+                  ? Block.Language.PYTHON
+                  : Block.Language.SPARK_SQL);
+      case "trino", "trinosql" -> Optional.of(Block.Language.TRINO_SQL);
+      case "" ->
+          SQL.matcher(Sql.code(text)).matches()
+              ? Optional.of(Block.Language.SPARK_SQL)
+              : Optional.of(Block.Language.PYTHON).filter(python -> PYTHON.matcher(text).find());
+      default ->
+          OUTPUT_LABELS.contains(label) ? Optional.empty() : Optional.of(Block.Language.OTHER);
+    };
+  }
+
+  /** The exchanges of a session at a prompt, or none if the fence shows no prompt. */
+  List<Exchange> exchanges() {
+    List<String> lines = text.lines().toList();
+    List<Integer> prompts =
+        IntStream.range(0, lines.size())
+            .filter(i -> PROMPT.matcher(lines.get(i)).lookingAt())
+            .boxed()
+            .toList();
+    return IntStream.range(0, prompts.size())
+        .mapToObj(
+            i ->
+                exchange(
+                    lines.subList(
+                        prompts.get(i), i + 1 < prompts.size() ? prompts.get(i + 1) : lines.size()),
+                    line + prompts.get(i)))
+        .filter(exchange -> !exchange.code().isBlank())
+        .toList();
+  }
+
+  private static Exchange exchange(List<String> lines, int line) {
+    MatchResult prompt = PROMPT.matcher(lines.get(0)).results().findFirst().orElseThrow();
+    Block.Language language =
+        prompt.group(1) != null
+            ? Block.Language.TRINO_SQL
+            : prompt.group(2) != null ? Block.Language.SPARK_SQL : Block.Language.PYTHON;
+    List<String> code = new ArrayList<>(List.of(lines.get(0).substring(prompt.end())));
+    // SQL goes on to its semicolon, if it has one, whether or not its lines show a second prompt.
+    int end =
+        language == Block.Language.PYTHON
+            ? -1
+            : Iterables.indexOf(lines, text -> text.stripTrailing().endsWith(";"));
+    while (code.size() < lines.size()) {
+      Matcher more = CONTINUATION.matcher(lines.get(code.size()));
+      boolean prompted = more.lookingAt();
+      if (end >= 0 ? code.size() > end : !prompted) {
+        break;
+      }
+      code.add(lines.get(code.size()).substring(prompted ? more.end() : 0));
+    }
+    return new Exchange(
+        language,
+        String.join("\n", code),
+        line,
+        new Claim(line + code.size(), lines.subList(code.size(), lines.size()), true, null));
+  }
+}

@@ -1,0 +1,315 @@
+package io.lakelab.handout;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Site;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.program.Cell;
+import io.lakelab.program.CodeError;
+import io.lakelab.program.Interpreter;
+import io.lakelab.program.Outcome;
+import io.lakelab.result.Check;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Status;
+import io.lakelab.result.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One way through a page, from top to bottom, on a new lake. */
+final class Reading {
+  static final String COMPARED = "@compared";
+
+  private final Lab lab;
+  private final Site site;
+  private final Interpreter interpreter;
+  private final HiddenSteps steps;
+  private final Placeholders placeholders;
+  private final Hindsight hindsight = new Hindsight();
+  private final String file;
+  private String ended = "";
+
+  /**
+   * What came of a block.
+   *
+   * @param correction the lines that should stand in place of its stale output, if that is all that
+   *     is wrong
+   */
+  record Finding(Block block, Check check, @Nullable List<String> correction) {}
+
+  Reading(Page page, Lab lab, Site site, Interpreter interpreter, HiddenSteps steps) {
+
+    this.lab = lab;
+    this.site = site;
+    this.interpreter = interpreter;
+    this.steps = steps;
+    this.placeholders = new Placeholders(lab.names());
+    this.file = TextFile.show(page.file());
+  }
+
+  Finding run(Block block) {
+    if (!block.skip().isEmpty() || !ended.isEmpty()) {
+      return leaveOut(block, block.skip().isEmpty() ? ended : block.skip());
+    }
+    if (block.language() == Block.Language.GHERKIN) {
+      Check check = steps.run(block, site);
+      return new Finding(
+          block,
+          new Check(
+              file,
+              block.name(),
+              file + ":" + block.line(),
+              List.of(COMPARED),
+              check.status(),
+              check.millis(),
+              check.failure() == null ? null : hindsight.consequence(check.failure()),
+              check.reason(),
+              check.steps(),
+              List.of()),
+          null);
+    }
+    Stopwatch watch = Stopwatch.createStarted();
+    String code = placeholders.fill(block.code());
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Cell cell : cells(block, code)) {
+      Outcome outcome = interpreter.run(cell, lab.stepTimeout());
+      outcomes.add(outcome);
+      if (outcome.stop() != null || outcome.error().isPresent()) {
+        break;
+      }
+    }
+    return judge(block, code, Outcome.together(outcomes), watch);
+  }
+
+  private List<Cell> cells(Block block, String code) {
+    return block.language() == Block.Language.PYTHON
+        ? Cell.notebook(code, file, block.line())
+        : Cell.sql(
+            block.language() == Block.Language.TRINO_SQL ? Engine.TRINO : Engine.SPARK,
+            code,
+            file,
+            block.line());
+  }
+
+  private Finding judge(Block block, String code, Outcome outcome, Stopwatch watch) {
+    Recorder recorder =
+        (line, failure, tags) -> check(block, line, code, outcome, watch, failure, tags);
+    if (outcome.stop() != null) {
+      ended = "The session ended at line " + block.line();
+      return new Finding(
+          block,
+          recorder.check(
+              block.line(),
+              Problem.unmet("The block did not finish. " + outcome.stop().reason()).failure(),
+              List.of()),
+          null);
+    }
+    if (block.fails() != null) {
+      return new Finding(
+          block,
+          recorder.check(block.line(), unexpected(block, outcome).orElse(null), List.of(COMPARED)),
+          null);
+    }
+    // A helper that prints an error and carries on has still shown the learner an error.
+    Optional<CodeError> error =
+        outcome
+            .error()
+            .or(
+                () ->
+                    outcome.errors().stream()
+                        .filter(
+                            swallowed ->
+                                !outcome.blocked().isEmpty()
+                                    || (block.claim() == null && !code.contains("except")))
+                        .findFirst());
+    Optional<String> obstacle =
+        error
+            .flatMap(
+                found ->
+                    Placeholders.behind(code, found)
+                        .map("It holds %s, which is for the reader to fill in"::formatted)
+                        .or(
+                            () ->
+                                hindsight
+                                    .lacks(found.failure())
+                                    .map(
+                                        earlier ->
+                                            "It rests on the block at line %d, which was not run"
+                                                .formatted(earlier.line()))))
+            .or(
+                () ->
+                    outcome.blocked().stream()
+                        .filter(what -> lab.isBlank() || !what.contains("s3a://"))
+                        .findFirst()
+                        .map("It needs what the sandbox lacks or blocks: "::concat));
+    if (obstacle.isPresent()) {
+      return leaveOut(block, obstacle.get());
+    }
+    if (error.isPresent()) {
+      Failure failure = hindsight.explainError(error.get().failure());
+      hindsight.failed(block);
+      return new Finding(block, recorder.check(error.get().line(), failure, List.of()), null);
+    }
+    Finding finding = compare(block, code, outcome, recorder);
+    hindsight.ran(block);
+    return finding;
+  }
+
+  private Finding compare(Block block, String code, Outcome outcome, Recorder recorder) {
+    Claim claim = block.claim();
+    if (claim == null) {
+      return new Finding(block, recorder.check(block.line(), null, List.of()), null);
+    }
+    Verdict verdict =
+        Verdict.on(
+            new Claim(
+                claim.line(),
+                Lists.transform(claim.lines(), placeholders::fill),
+                claim.certain(),
+                claim.span()),
+            code,
+            outcome.output(),
+            outcome.wholes());
+    if (verdict.failure() == null) {
+      return new Finding(
+          block,
+          recorder.check(block.line(), null, verdict.compared() ? List.of(COMPARED) : List.of()),
+          null);
+    }
+    Failure failure =
+        hindsight.explainOutput(
+            block,
+            verdict
+                .failure()
+                .saying(
+                    "%s (expected: the page; found: the code at line %d)"
+                        .formatted(verdict.failure().message(), block.line())));
+    // An output that a known fault or an earlier failure has spoiled must not be written into the
+    // page.
+    boolean merelyStale =
+        hindsight.isClean()
+            && failure.diagnosis() == null
+            && !verdict.corrected().equals(claim.lines());
+    return new Finding(
+        block,
+        recorder.check(claim.line(), failure, List.of(COMPARED)),
+        merelyStale ? verdict.corrected() : null);
+  }
+
+  /** What is wrong with a block that should fail, if anything is. */
+  private Optional<Failure> unexpected(Block block, Outcome outcome) {
+    String wanted =
+        Strings.isNullOrEmpty(block.fails())
+            ? shownError(requireNonNull(block.claim()))
+            : placeholders.fill(block.fails());
+    if (outcome.errors().isEmpty()) {
+      return Optional.of(
+          hindsight.consequence(
+              Problem.unmet(
+                      "The page says that this fails with \"%s\", and it ran".formatted(wanted))
+                  .failure()));
+    }
+    Failure last = outcome.errors().get(outcome.errors().size() - 1).failure();
+    return EngineError.mentions(last.evidence(), wanted)
+        ? Optional.empty()
+        : Optional.of(
+            hindsight.consequence(
+                last.saying(
+                    "The page says that this fails with \"%s\". %s"
+                        .formatted(wanted, last.message()))));
+  }
+
+  /**
+   * The stable part of an error that a page shows: Spark's error class, or else the last clause.
+   */
+  private static String shownError(Claim claim) {
+    List<String> lines = claim.lines().stream().filter(line -> !line.isBlank()).toList();
+    String line = lines.get(lines.get(0).startsWith("Traceback") ? lines.size() - 1 : 0);
+    return Pattern.compile("\\[[A-Z_.]{8,}]")
+        .matcher(line)
+        .results()
+        .map(MatchResult::group)
+        .findFirst()
+        .orElseGet(
+            () ->
+                line.contains("An error occurred while calling")
+                    ? ""
+                    : line.replaceFirst(".*: ", "")
+                        .replaceFirst("(\\.\\.\\.|; line).*", "")
+                        .strip());
+  }
+
+  private Finding leaveOut(Block block, String reason) {
+    hindsight.leftOut(block);
+    return new Finding(
+        block,
+        new Check(
+            file,
+            block.name(),
+            file + ":" + block.line(),
+            List.of(),
+            Status.NOT_RUN,
+            0,
+            null,
+            reason,
+            List.of(),
+            List.of()),
+        null);
+  }
+
+  private interface Recorder {
+    Check check(int line, @Nullable Failure failure, List<String> tags);
+  }
+
+  private Check check(
+      Block block,
+      int line,
+      String code,
+      Outcome outcome,
+      Stopwatch watch,
+      @Nullable Failure failure,
+      List<String> tags) {
+    Status status = failure == null ? Status.PASSED : Status.FAILED;
+    long millis = watch.elapsed().toMillis();
+    List<Step> shown =
+        new ArrayList<>(
+            List.of(new Step("The block", "", code.stripTrailing(), status, millis, List.of())));
+    if (!outcome.output().isBlank()) {
+      shown.add(
+          new Step(
+              "What it printed",
+              "",
+              Ascii.truncate(outcome.output().stripTrailing(), 4000, "\n..."),
+              status,
+              0,
+              List.of()));
+    }
+    String note =
+        failure == null && tags.isEmpty() && block.claim() != null
+            ? "What follows it at line %d was not taken for its output"
+                .formatted(block.claim().line())
+            : "";
+    return new Check(
+        file,
+        block.name(),
+        file + ":" + line,
+        tags,
+        status,
+        millis,
+        failure,
+        note,
+        shown,
+        List.of());
+  }
+}

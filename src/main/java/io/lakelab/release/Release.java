@@ -1,0 +1,238 @@
+package io.lakelab.release;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.grade.SelfTest;
+import io.lakelab.handout.Handout;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.LabFolders;
+import io.lakelab.report.Grid;
+import io.lakelab.report.Html;
+import io.lakelab.report.Output;
+import io.lakelab.report.Summary;
+import io.lakelab.result.Check;
+import io.lakelab.result.Problem;
+import io.lakelab.result.Results;
+import io.lakelab.result.Status;
+import io.lakelab.runtime.Sandbox;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.runtime.Workspace;
+import io.lakelab.scenario.Features;
+import io.lakelab.scenario.Scenario;
+import io.lakelab.verify.Selection;
+import io.lakelab.verify.Verify;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each lab's features, handout and rubric self-test on each pair of versions in its matrix.
+ */
+public final class Release {
+  private static final String SEPARATOR = " / ";
+
+  private final Workspace workspace;
+  private final EmbeddedEnvironment environment;
+
+  /**
+   * What to check.
+   *
+   * @param spark a version to check in place of the matrix, or null; likewise iceberg
+   */
+  public record Options(
+      List<String> labs,
+      @Nullable String spark,
+      @Nullable String iceberg,
+      @Nullable Path baseline,
+      Path out) {
+    List<Lab> pairs(Lab lab) {
+      boolean chosen = spark != null || iceberg != null;
+      return (chosen || lab.matrix().isEmpty()
+              ? List.of(lab.versions().unless(spark, iceberg))
+              : lab.matrix())
+          .stream().distinct().map(lab::on).toList();
+    }
+  }
+
+  /** One part of one lab on one pair of versions, read and ready to run. */
+  private record Part(Lab lab, String name, Supplier<List<Check>> checks) {}
+
+  private Release(Workspace workspace) {
+    this.workspace = workspace;
+    this.environment = new EmbeddedEnvironment(workspace);
+  }
+
+  public static Results run(Options options, Terminal terminal) {
+    Instant started = Instant.now();
+    // Before the report's folder is cleared, since that may be the baseline.
+    Optional<Results> baseline = Optional.ofNullable(options.baseline()).map(Drift::baseline);
+    List<Lab> labs = LabFolders.find(options.labs());
+    try (Output output = Output.claimOrNext(options.out());
+        Workspace workspace = output.workspace(terminal)) {
+      Release release = new Release(workspace);
+      List<Check> checks =
+          release.check(
+              labs.stream()
+                  .flatMap(lab -> options.pairs(lab).stream())
+                  .flatMap(release::parts)
+                  .toList());
+      Results results =
+          output.write(
+              Results.of(
+                  "release",
+                  labs.stream().map(Lab::name).collect(joining(", ")),
+                  release.environment.description(),
+                  release.environment.versions(),
+                  started,
+                  checks),
+              masked ->
+                  Html.page(
+                      "release",
+                      Map.of(
+                          "results",
+                          masked,
+                          "grid",
+                          Grid.of("Check", masked.checks(), Release::place),
+                          "drift",
+                          baseline
+                              .map(earlier -> Drift.between(earlier, masked).sections())
+                              .orElse(Map.of()))));
+      baseline.ifPresent(
+          earlier ->
+              Drift.between(earlier, results)
+                  .sections()
+                  .forEach(
+                      (heading, names) ->
+                          terminal.line(
+                              "\n%s: %d%s"
+                                  .formatted(
+                                      heading,
+                                      names.size(),
+                                      names.stream().map("\n  "::concat).collect(joining())))));
+      terminal.line(
+          "\n"
+              + String.join(
+                  "\n",
+                  Grid.of(
+                          "",
+                          results.checks(),
+                          check ->
+                              new Grid.Place(
+                                  part(check).replaceFirst(":.*", ""), place(check).column()))
+                      .lines()));
+      Summary.print(terminal, results, output.index());
+      return results;
+    }
+  }
+
+  /**
+   * The author's own lab is trusted, so that a release can be checked where there is no sandbox.
+   */
+  private Stream<Part> parts(Lab lab) {
+    Selection features = Selection.of(List.of(lab), "");
+    Path page =
+        Stream.of("handout.md", "handout.ipynb")
+            .map(lab.folder()::resolve)
+            .filter(Files::exists)
+            .findFirst()
+            .orElse(null);
+    Handout handout = page == null ? null : new Handout(page, lab, workspace);
+    SelfTest rubric =
+        Features.read(lab).stream().anyMatch(Scenario::isRubric)
+            ? new SelfTest(lab, workspace)
+            : null;
+    Sandbox trusted = Sandbox.trusted(workspace);
+    return Stream.of(
+        new Part(
+            lab,
+            "features",
+            () ->
+                new Verify(environment, workspace)
+                    .checks(features).stream()
+                        .map(check -> check.under(check.group().replaceFirst("^[^:]*: ", "")))
+                        .toList()),
+        new Part(
+            lab,
+            "handout",
+            () ->
+                handout == null
+                    ? List.of(
+                        Check.notRun(
+                            "", "The handout", "The lab has no handout.md or handout.ipynb"))
+                    : atLeastOne(handout.check(environment, trusted, Handout.Stale.REPORTED))),
+        new Part(
+            lab,
+            "rubric",
+            () ->
+                rubric == null
+                    ? List.of(Check.notRun("", "The rubric", "The lab has no rubric"))
+                    : shown(rubric.run(environment, trusted))));
+  }
+
+  /** Version by version, so that only one Spark runs at a time. */
+  private List<Check> check(List<Part> parts) {
+    List<Check> checks = new ArrayList<>();
+    parts.stream()
+        .collect(
+            Collectors.groupingBy(
+                part -> part.lab().versions(), LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (versions, own) -> {
+              for (Part part : own) {
+                String group =
+                    "%s%s%s %s".formatted(versions, SEPARATOR, part.lab().name(), part.name());
+                workspace.terminal().line("\n" + group);
+                try {
+                  part.checks()
+                      .get()
+                      .forEach(
+                          check ->
+                              checks.add(
+                                  check.under(
+                                      check.group().isEmpty()
+                                          ? group
+                                          : group + ": " + check.group())));
+                } catch (Problem problem) {
+                  checks.add(Check.failed(group, "It can be run", problem.failure()));
+                }
+              }
+              environment.stopSpark();
+            });
+    return checks;
+  }
+
+  private static List<Check> atLeastOne(List<Check> blocks) {
+    Stream<Check> nothing =
+        blocks.stream().allMatch(check -> check.status() == Status.NOT_RUN)
+            ? Stream.of(
+                Check.failed(
+                    "", "Some block runs", Problem.unmet("Nothing in the handout ran").failure()))
+            : Stream.empty();
+    return Stream.concat(blocks.stream().map(check -> check.under("")), nothing).toList();
+  }
+
+  private List<Check> shown(List<Check> checks) {
+    checks.forEach(check -> Summary.progress(workspace.terminal(), check));
+    return checks;
+  }
+
+  private static Grid.Place place(Check check) {
+    return new Grid.Place(
+        part(check) + ": " + check.name(),
+        check.group().substring(0, check.group().indexOf(SEPARATOR)));
+  }
+
+  private static String part(Check check) {
+    return check.group().substring(check.group().indexOf(SEPARATOR) + SEPARATOR.length());
+  }
+}

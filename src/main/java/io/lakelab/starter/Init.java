@@ -1,0 +1,173 @@
+package io.lakelab.starter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.Resources;
+import io.lakelab.lab.TextFile;
+import io.lakelab.report.Output;
+import io.lakelab.result.Problem;
+import io.lakelab.runtime.Cache;
+import io.lakelab.runtime.Terminal;
+import io.lakelab.runtime.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringSubstitutor;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a lab that already passes: settings, feature, rubric, handout, solution and mistakes. */
+public final class Init {
+  private static final List<String> LAB_FILES =
+      List.of("lab.yaml", "lab.feature", "rubric.feature", "handout.md");
+
+  private Init() {}
+
+  /** Writes the lab under features/ and fixtures/ in a project's folder. */
+  public static void run(String name, @Nullable Path dataFile, Path project, Terminal terminal) {
+    if (!name.matches("[a-z][a-z0-9]*([-_][a-z0-9]+)*") || name.length() > 40) {
+      throw Problem.badInput(
+          "A lab's name is up to 40 lower-case letters, digits and single hyphens, and starts with a letter. \"%s\" is not."
+              .formatted(name));
+    }
+    Path lab = project.resolve("features").resolve(name);
+    Path fixtures = project.resolve("fixtures").resolve(name);
+    Stream.of(lab, fixtures)
+        .filter(Files::exists)
+        .findFirst()
+        .ifPresent(
+            taken -> {
+              throw Problem.badInput(
+                  "%s exists already. Choose another name.".formatted(TextFile.show(taken)));
+            });
+    String table = name.replace('-', '_');
+    Data data = Data.of(dataFile, table);
+    try (Workspace workspace =
+        new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"))) {
+      terminal.status("Reading the data with Spark");
+      Survey survey = Survey.of(data, workspace);
+      Map<String, String> values = values(name, table, data, survey);
+      for (String file : LAB_FILES) {
+        Output.replace(lab.resolve(file), fill(file, values));
+      }
+      writeSubmissions(fixtures, values);
+      data.content().copyTo(MoreFiles.asByteSink(fixtures.resolve(data.fileName())));
+      terminal.line(
+          """
+          Wrote %2$s and %3$s, for %4$d rows of %5$d columns.
+          In the lab a learner loads them into a table, and deletes those where %6$s. Next:
+            lakelab verify %1$s
+            lakelab grade %1$s %3$s/mistakes
+            lakelab release %1$s\
+          """
+              .formatted(
+                  name,
+                  TextFile.show(lab),
+                  TextFile.show(fixtures),
+                  survey.rows(),
+                  survey.columns().size(),
+                  survey.condition()));
+    } catch (IOException e) {
+      throw Problem.badInput("Cannot write the lab: " + e);
+    }
+  }
+
+  private static void writeSubmissions(Path fixtures, Map<String, String> values)
+      throws IOException {
+    String solution = fill("solution.py.txt", values);
+    Output.replace(fixtures.resolve("solutions/reference.py"), solution);
+    Output.replace(fixtures.resolve("mistakes.yaml"), fill("mistakes.yaml", values));
+    Map.of(
+            "wrong-name",
+            solution.replace("labs." + values.get("table"), "labs.another_name"),
+            "loaded-twice",
+            solution.replace("data.writeTo", "data.union(data).writeTo"),
+            "delete-missing",
+            solution.replaceFirst("spark.sql\\(f\"DELETE.*\n", ""),
+            "delete-without-where",
+            solution.replaceFirst(" WHERE .*", "\")"))
+        .forEach(
+            (mistake, code) ->
+                Output.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
+  }
+
+  private static Map<String, String> values(String name, String table, Data data, Survey survey) {
+    String options =
+        data.options().entrySet().stream()
+            .map(
+                option ->
+                    ", %s=%s"
+                        .formatted(
+                            option.getKey(),
+                            option.getValue().equals("true")
+                                ? "True"
+                                : "'" + option.getValue() + "'"))
+            .collect(joining());
+    return ImmutableMap.<String, String>builder()
+        .put("name", name)
+        .put("table", table)
+        .put("file", data.fileName())
+        .put(
+            "read",
+            "spark.read.%s(f\"s3a://{BUCKET}/%s\"%s)"
+                .formatted(data.format(), data.fileName(), options))
+        .put(
+            "with",
+            data.options().isEmpty()
+                ? ""
+                : " with:\n"
+                    + table(
+                        data.options().entrySet().stream()
+                            .map(option -> List.of(option.getKey(), option.getValue()))))
+        .put(
+            "columns",
+            table(
+                Stream.concat(
+                    Stream.of(List.of("column", "type")),
+                    survey.columns().stream()
+                        .map(column -> List.of(column.name(), column.type())))))
+        .put("rows", String.valueOf(survey.rows()))
+        .put("condition", survey.condition())
+        .put("matching", String.valueOf(survey.matching()))
+        .put("left", String.valueOf(survey.rows() - survey.matching()))
+        .buildOrThrow();
+  }
+
+  /** A Gherkin table of two columns. */
+  private static String table(Stream<List<String>> rows) {
+    List<List<String>> cells =
+        rows.map(
+                row ->
+                    row.stream()
+                        .map(
+                            cell ->
+                                cell.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n"))
+                        .toList())
+            .toList();
+    IntUnaryOperator width =
+        column -> cells.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    return cells.stream()
+        .map(
+            row ->
+                "      | %s | %s |"
+                    .formatted(
+                        Strings.padEnd(row.get(0), width.applyAsInt(0), ' '),
+                        Strings.padEnd(row.get(1), width.applyAsInt(1), ' ')))
+        .collect(joining("\n"));
+  }
+
+  private static String fill(String template, Map<String, String> values) throws IOException {
+    return new StringSubstitutor(values, "«", "»", '\0')
+        .setDisableSubstitutionInValues(true)
+        .replace(
+            Resources.toString(Resources.getResource(Init.class, template), UTF_8)
+                .replace("\r\n", "\n"));
+  }
+}
