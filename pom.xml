@@ -384,6 +384,7 @@
         <configuration>
           <skip>${self-test.skip}</skip>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
           <classpathDependencyExcludes>
             <exclude>org.apache.spark:*</exclude>
             <exclude>org.apache.hadoop:*</exclude>

@@ -219,3 +219,65 @@ Feature: Each check can fail
   Scenario: snapshots
     Then table "orders" has 2 snapshots
     # expected 2 snapshots, found 1
+
+  Scenario: a row that is not there
+    Then table "orders" has a row where "id = 9"
+    # has no row where id = 9
+
+  Scenario: rows among the added
+    Then the added rows include:
+      | item |
+      | ale  |
+    # lacks 1 of the expected rows
+
+  Scenario: columns at a change
+    Then the added rows have the columns:
+      | price | double |
+      | id    | bigint |
+    # expected bigint, found int
+
+  Scenario: an update that spares nothing
+    When I update "orders" setting "price = 0" where "true"
+    Then some rows are as they were
+    # every row has changed
+
+  Scenario: an expression in the column's type
+    When I update "orders" setting "id = id * 3" where "id = 3"
+    Then "id" has become "id * 2.5" where "id = 3", as far as its type allows
+    # expected 7, found 9
+
+  Scenario: an update that happened
+    When I update "orders" setting "price = 0" where "id = 1"
+    Then no row of "orders" has been updated
+    # has updated rows
+
+  Scenario: an insert that happened
+    When I insert into "orders" the values "4, 'oat', 1.0"
+    And I delete from "orders" where "id = 4"
+    Then no row where "id = 4" has been inserted into "orders"
+    # has added a row where id = 4
+
+  Scenario: rows of an upload
+    Given "other.csv" is in the bucket
+    And the ingest of "orders"
+    Then the added rows are those of the upload "other.csv"
+    # expected milk, found rye
+
+  Scenario: names of an upload
+    When I ingest "orders.csv" into table "orders"
+    Then table "orders" has the column names of the upload "orders.csv"
+    # has the columns [_c0, _c1, _c2]
+
+  Scenario: types of an upload
+    When I ingest "orders.csv" into table "orders" with:
+      | header | true |
+    Then table "orders" has types where the upload "orders.csv" has them
+    # although the file has other types
+
+  Scenario: all text
+    Then every column of "orders" is text
+    # has a column that is not text
+
+  Scenario: columns counted
+    Then table "orders" has 1 column
+    # expected 1 column, found 3

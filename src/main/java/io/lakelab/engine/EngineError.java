@@ -1,6 +1,7 @@
 package io.lakelab.engine;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import io.lakelab.protocol.Reply;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
@@ -35,7 +36,8 @@ public final class EngineError extends Problem {
   }
 
   /** An error in a statement, which is the lab's unless its causes point at the environment. */
-  public static EngineError of(String part, List<String> causes) {
+  public static EngineError of(String part, List<String> said) {
+    List<String> causes = Lists.transform(said, EngineError::withoutEcho);
     Optional<Fault> fault = Fault.in(causes);
     boolean environment =
         fault.isPresent() || NOT_THE_STATEMENT.matcher(String.join("\n", causes)).find();
@@ -54,7 +56,7 @@ public final class EngineError extends Problem {
 
   private static EngineError of(
       String part, String verb, List<String> said, Owner owner, Exit exit) {
-    List<String> causes = said.stream().map(Secrets::mask).toList();
+    List<String> causes = said.stream().map(Secrets::mask).map(EngineError::withoutEcho).toList();
     // Spark buries the reason for a failed job under the job's own bookkeeping.
     String telling =
         causes.stream()
@@ -64,6 +66,7 @@ public final class EngineError extends Problem {
     String headline =
         telling
             .replaceFirst("^[\\w.$]+Exception: (Query failed \\(#\\w+\\): )?", "")
+            .strip()
             .lines()
             .findFirst()
             .orElse("");
@@ -88,13 +91,21 @@ public final class EngineError extends Problem {
         causes);
   }
 
-  /** Whether the engine said this. Spark's echo of the statement does not count. */
+  /** Whether the engine said this. */
   public boolean mentions(String text) {
     return mentions(causes, text);
   }
 
   public static boolean mentions(List<String> causes, String text) {
-    return causes.stream().anyMatch(cause -> cause.replaceAll("(?s)\n== SQL.*", "").contains(text));
+    return causes.stream().anyMatch(cause -> cause.contains(text));
+  }
+
+  /**
+   * Spark repeats the statement in its error, where the statement's own words would pass for
+   * Spark's.
+   */
+  private static String withoutEcho(String cause) {
+    return cause.replaceAll("(?s)\n== SQL.*", "");
   }
 
   public Optional<Fault> fault() {

@@ -30,6 +30,9 @@ record Fence(String label, String text, int line) {
               + " +\\S+\\(|USE +\\S+;).*");
   private static final Pattern PYTHON =
       Pattern.compile("(?m)^(%%sql|from pyspark|import \\w+$|(\\w+ = \\(?)?(spark|df)\\.\\w+[.(])");
+  private static final Pattern STATEMENT =
+      Pattern.compile(
+          "(?i)[\\s(]*(SELECT|WITH|VALUES|INSERT|UPDATE|DELETE|MERGE|CREATE|REPLACE|DROP|ALTER|TRUNCATE|REFRESH|SHOW|DESC|DESCRIBE|EXPLAIN|CALL|USE|SET|RESET|CACHE|ANALYZE|COMMENT|GRANT)(?!:)\\b.*|.*;\\s*");
   private static final Set<String> OUTPUT_LABELS =
       Set.of("", "text", "txt", "plain", "plaintext", "output", "console", "none");
 
@@ -41,7 +44,10 @@ record Fence(String label, String text, int line) {
     boolean printed =
         Printout.parse(text.lines().toList()).stream()
                 .limit(1)
-                .anyMatch(piece -> piece.style() != Piece.Style.TEXT)
+                .anyMatch(
+                    piece ->
+                        piece.style() != Piece.Style.TEXT
+                            && !SQL.matcher(piece.raw().get(0)).matches())
             || text.strip().matches("[A-Z ]+: \\d+ rows?");
     if (printed && !label.matches("py.*")) {
       return Optional.empty();
@@ -67,6 +73,12 @@ record Fence(String label, String text, int line) {
   /** The exchanges of a session at a prompt, or none if the fence shows no prompt. */
   List<Exchange> exchanges() {
     List<String> lines = text.lines().toList();
+    if (lines.stream().noneMatch(line -> PROMPT.matcher(line).lookingAt())) {
+      return language()
+          .filter(Set.of(Block.Language.SPARK_SQL, Block.Language.TRINO_SQL)::contains)
+          .map(sql -> withoutPrompt(sql, lines))
+          .orElse(List.of());
+    }
     List<Integer> prompts =
         IntStream.range(0, lines.size())
             .filter(i -> PROMPT.matcher(lines.get(i)).lookingAt())
@@ -81,6 +93,49 @@ record Fence(String label, String text, int line) {
                     line + prompts.get(i)))
         .filter(exchange -> !exchange.code().isBlank())
         .toList();
+  }
+
+  /**
+   * Statements with their output pasted below them: what follows a semicolon and is no statement.
+   */
+  private List<Exchange> withoutPrompt(Block.Language sql, List<String> lines) {
+    List<String> code = Sql.code(text).lines().map(String::strip).toList();
+    List<Exchange> exchanges = new ArrayList<>();
+    int start = 0;
+    boolean ended = false;
+    for (int i = 0; i < code.size(); i++) {
+      if (ended && !code.get(i).isEmpty() && !STATEMENT.matcher(code.get(i)).matches()) {
+        int end =
+            IntStream.range(i, lines.size())
+                .filter(
+                    next ->
+                        STATEMENT.matcher(lines.get(next)).matches()
+                            || lines.get(next).startsWith("-- "))
+                .findFirst()
+                .orElse(lines.size());
+        end = Math.max(end, i + 1);
+        exchanges.add(
+            new Exchange(
+                sql,
+                String.join("\n", lines.subList(start, i)),
+                line + start,
+                new Claim(line + i, lines.subList(i, end), true, null)));
+        start = end;
+        i = end - 1;
+        ended = false;
+      } else if (!code.get(i).isEmpty()) {
+        ended = code.get(i).endsWith(";");
+      }
+    }
+    if (start > 0 && start < lines.size()) {
+      exchanges.add(
+          new Exchange(
+              sql,
+              String.join("\n", lines.subList(start, lines.size())),
+              line + start,
+              new Claim(line, List.of(), true, null)));
+    }
+    return exchanges;
   }
 
   private static Exchange exchange(List<String> lines, int line) {

@@ -18,11 +18,14 @@ final class Hindsight {
       Pattern.compile(
           "name '(\\w+)' is not defined|(?:table or view|[Tt]able|[Ss]chema|Namespace does not"
               + " exist:) [`']?(?:[\\w`]+\\.)*`?(\\w+)[`']?(?= cannot be found| does not exist| not"
-              + " found|$)");
+              + " found| in catalog|$)");
   private static final Pattern EXISTING =
       Pattern.compile(
           "(?:table or view|[Tt]able|view|schema) [`']?(?:[\\w`]+\\.)*`?(\\w+)[`']? (?:because it"
               + " )?already exists|already exists: (?:\\w+\\.)*(\\w+)");
+  private static final Pattern METADATA_TABLE =
+      Pattern.compile(
+          "\\.`?(snapshots|history|\\w*files|\\w*manifests|\\w*entries|partitions|refs|changes|(branch|tag)_\\w+)\\b`?");
   private static final Pattern MAKES =
       Pattern.compile("(?i)\\bCREATE\\b|writeTo|saveAsTable|TempView");
 
@@ -116,7 +119,7 @@ final class Hindsight {
 
   private static Optional<String> name(Pattern pattern, Failure failure) {
     return pattern
-        .matcher(failure.message())
+        .matcher(METADATA_TABLE.matcher(failure.message()).replaceAll(""))
         .results()
         .map(match -> requireNonNullElse(match.group(1), match.group(2)))
         .findFirst();

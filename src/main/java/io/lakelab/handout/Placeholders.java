@@ -43,7 +43,7 @@ final class Placeholders {
 
   /** The placeholder or ellipsis that a failure comes from, if it comes from one. */
   static Optional<String> behind(String code, CodeError error) {
-    String said = String.join("\n", error.failure().evidence()).replaceAll("(?s)== SQL.*", "");
+    String said = String.join("\n", error.failure().evidence());
     boolean syntax =
         said.matches(
             "(?s).*(PARSE_SYNTAX_ERROR|ParseException|SyntaxError|mismatched input|ellipsis).*");

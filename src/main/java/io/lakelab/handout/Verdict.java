@@ -174,7 +174,9 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
         .anyMatch(
             other ->
                 piece.isTable()
-                    ? other.isTable() && (drawnByAnEngine || sharedColumns(piece, other) > 0)
+                    ? other.isTable()
+                        && (drawnByAnEngine
+                            || 2 * sharedColumns(piece, other) > piece.header().size())
                     : other.style() == piece.style());
   }
 

@@ -5,9 +5,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Multiset;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Written;
 import java.io.IOException;
@@ -18,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -90,33 +89,25 @@ public record Sheet(
 
   private static Optional<Candidate> evenest(String text, char separator) {
     List<Row> rows = firstRows(text, separator, 5 * ROWS_SEARCHED);
-    Multiset<Integer> widths =
-        HashMultiset.create(
-            rows.stream()
-                .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
-                .map(row -> row.cells().size())
-                .toList());
+    Map<Integer, Long> widths =
+        rows.stream()
+            .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
+            .collect(Collectors.groupingBy(row -> row.cells().size(), Collectors.counting()));
+    int widest = rows.stream().mapToInt(row -> withoutBlankEnd(row.cells()).size()).max().orElse(0);
     return widths.entrySet().stream()
-        .max(
-            Comparator.comparingInt((Multiset.Entry<Integer> entry) -> entry.getCount())
-                .thenComparing(Multiset.Entry::getElement))
+        .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
         .map(
             commonest -> {
+              int width = commonest.getKey();
               // A spreadsheet pads a title to the table's width, so a header must fill most of it.
               int header =
                   Iterables.indexOf(
                       rows,
                       row ->
-                          row.cells().size() >= commonest.getElement()
+                          row.cells().size() >= width
                               && 2 * row.cells().stream().filter(cell -> !cell.isBlank()).count()
-                                  > Math.min(
-                                      commonest.getElement(),
-                                      rows.stream()
-                                          .mapToInt(other -> withoutBlankEnd(other.cells()).size())
-                                          .max()
-                                          .orElse(0)));
-              return new Candidate(
-                  separator, Math.max(0, header), commonest.getCount(), commonest.getElement());
+                                  > Math.min(width, widest));
+              return new Candidate(separator, Math.max(0, header), commonest.getValue(), width);
             });
   }
 

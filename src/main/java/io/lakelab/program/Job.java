@@ -86,6 +86,9 @@ final class Job {
     settings.put("spark.app.name", "lakelab");
     if (lab.isBlank()) {
       settings.put("spark.sql.defaultCatalog", account.catalog().name());
+      settings.put(
+          "spark.sql.catalog.%s.default-namespace".formatted(account.catalog().name()),
+          lab.names().namespace());
     }
     return settings.entrySet().stream().map(setting -> "-D" + setting).toList();
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Difference(
     Comparison comparison, Rows expected, Rows actual, Rows missing, Rows extra) {
   private static final int MOST_ROWS_PAIRED = 500;
-  private static final int MOST_LINES = 50;
+  private static final int MOST_LINES = 20;
 
   public boolean isEmpty() {
     return hasSameColumns() && missing.isEmpty() && extra.isEmpty();

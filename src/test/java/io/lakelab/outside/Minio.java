@@ -28,16 +28,14 @@ public record Minio(Workspace workspace, StorageAccess root, URI console) {
 
   /** Starts with TLS if it is given a certificate. */
   public static Minio start(Workspace workspace, PrivateCa ca, String... buckets) throws Exception {
-    int port = Services.freePort();
+    return start(workspace, Services.freePort(), ca, buckets);
+  }
+
+  public static Minio start(Workspace workspace, int port, PrivateCa ca, String... buckets)
+      throws Exception {
     int console = Services.freePort();
     Path data = workspace.scratch("minio-" + port);
-    StorageAccess root =
-        new StorageAccess(
-            Services.local(ca == null ? "http" : "https", port),
-            "us-east-1",
-            true,
-            "root-access-key",
-            "root/secret+key-" + port);
+    StorageAccess root = rootAt(Services.local(ca == null ? "http" : "https", port));
     ProcessBuilder command =
         new ProcessBuilder(
             programs(workspace).resolve("minio").toString(),
@@ -78,6 +76,11 @@ public record Minio(Workspace workspace, StorageAccess root, URI console) {
       minio.mc("mb", "lab/" + bucket);
     }
     return minio;
+  }
+
+  public static StorageAccess rootAt(URI endpoint) {
+    return new StorageAccess(
+        endpoint, "us-east-1", true, "root-access-key", "root/secret+key-" + endpoint.getPort());
   }
 
   /** A user who may use one bucket and no other. */

@@ -19,7 +19,11 @@ public final class RestFixture {
 
   public static URI start(
       Workspace workspace, StorageAccess storage, String warehouse, List<String> flags) {
-    int port = Services.freePort();
+    return start(workspace, Services.freePort(), storage, warehouse, flags);
+  }
+
+  public static URI start(
+      Workspace workspace, int port, StorageAccess storage, String warehouse, List<String> flags) {
     Map<String, String> properties = new HashMap<>(storage.icebergProperties());
     properties.putAll(
         Map.of(

@@ -3,6 +3,7 @@ package io.lakelab.outside;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.Account;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.testing.Folders;
 import java.io.IOException;
@@ -27,6 +28,20 @@ public final class Settings {
         .set("shared", "absent")
         .set("classmate", "absent")
         .set("manager", "absent");
+  }
+
+  /** An embedded lakehouse whose accounts differ only in the variables KEY and SECRET. */
+  public static Settings ofRoster(Account any) {
+    return of(
+            any.storage(),
+            any.bucket(),
+            any.catalog().name(),
+            URI.create(any.catalog().properties().get("uri")))
+        .set("storage.access-key", "${KEY}")
+        .set("storage.secret-key", "${SECRET}")
+        .set("catalog.warehouse", any.catalog().name())
+        .set("catalog.credential", "${KEY}:${SECRET}")
+        .set("catalog.scope", "PRINCIPAL_ROLE:ALL");
   }
 
   /** The keys and names of an account, under a prefix such as {@code manager.}. */

@@ -2,6 +2,7 @@ package io.lakelab.outside;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.CatalogAccess;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.environment.LocalSpark;
@@ -41,6 +42,18 @@ public final class SparkHome {
 
   public static Path make(Workspace workspace, List<Path> additions, Map<String, String> defaults)
       throws IOException {
+    return stock(
+        workspace,
+        additions,
+        ImmutableMap.<String, String>builder()
+            .putAll(defaults)
+            .put("spark.driver.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+            .buildOrThrow());
+  }
+
+  /** The same, without the flags that make the tests quicker. */
+  public static Path stock(Workspace workspace, List<Path> additions, Map<String, String> defaults)
+      throws IOException {
     Path home = workspace.scratch("spark-home-" + Secrets.randomHex(4));
     Folders.copy(distribution(workspace).resolve("bin"), home.resolve("bin"));
     Path jars = Files.createDirectory(home.resolve("jars"));
@@ -52,10 +65,9 @@ public final class SparkHome {
     }
     Folders.write(
         home.resolve("conf/spark-defaults.conf"),
-        "spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n"
-            + defaults.entrySet().stream()
-                .map(entry -> entry.getKey() + " " + entry.getValue() + "\n")
-                .collect(joining()));
+        defaults.entrySet().stream()
+            .map(entry -> entry.getKey() + " " + entry.getValue() + "\n")
+            .collect(joining()));
     return home;
   }
 

@@ -83,9 +83,9 @@ class ComparisonTest {
     Difference difference = Comparison.TOLERANT.compare(expected, actual);
     assertThat(difference.summary()).isEqualTo("200 of 200000 rows differ");
     assertThat(difference.mismatch().lines())
-        .hasSize(50)
+        .hasSize(20)
         .allMatch(line -> line.kind() == Mismatch.Kind.CHANGED);
-    assertThat(difference.mismatch().more()).isEqualTo(150);
+    assertThat(difference.mismatch().more()).isEqualTo(180);
   }
 
   private static Rows single(String type, Object value) {

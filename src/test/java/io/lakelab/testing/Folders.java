@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** Files for tests. */
 public final class Folders {
@@ -31,6 +34,23 @@ public final class Folders {
         project.resolve("fixtures/orders/orders.csv"),
         "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,rye,3.0\n");
     return write(project.resolve("features/orders/orders.feature"), feature).getParent();
+  }
+
+  /** A zip of texts by name. */
+  @CanIgnoreReturnValue
+  public static Path zip(Path file, Map<String, String> entries) throws IOException {
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (Map.Entry<String, String> entry : entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue().getBytes(UTF_8));
+      }
+    }
+    return file;
+  }
+
+  /** One of the cars lab's fixtures. */
+  public static String cars(String name) throws IOException {
+    return Files.readString(Lakelab.HOME.resolve("fixtures/cars-crud").resolve(name));
   }
 
   public static void copy(Path from, Path to) throws IOException {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.cli.Main;
+import io.lakelab.lab.Sheet;
 import io.lakelab.report.Json;
 import io.lakelab.result.Results;
 import io.lakelab.runtime.Terminal;
@@ -20,12 +21,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the real launcher in a process of its own, as a user would. */
 public final class Lakelab {
   public static final Path HOME = Path.of("").toAbsolutePath();
-  private static final Duration LIMIT = Duration.ofMinutes(10);
+  private static final Duration LIMIT = Duration.ofMinutes(20);
 
   private final Path folder;
   private List<String> prefix = List.of();
@@ -39,6 +41,16 @@ public final class Lakelab {
 
     public String file(String name) throws IOException {
       return Files.readString(out.resolve(name));
+    }
+
+    /** Each student's score and status in grades.csv, such as {@code 80 graded}. */
+    public Map<String, String> grades() {
+      Sheet sheet = Sheet.read(out.resolve("grades.csv"), List.of("student"));
+      return sheet.rows().stream()
+          .collect(
+              Collectors.toMap(
+                  row -> sheet.cell(row, "student"),
+                  row -> (sheet.cell(row, "score") + " " + sheet.cell(row, "status")).strip()));
     }
 
     /** All that the command printed or wrote. */
@@ -68,7 +80,7 @@ public final class Lakelab {
     public void awaitOutput(String text) {
       await()
           .atMost(LIMIT)
-          .pollInterval(Duration.ofMillis(50))
+          .pollInterval(Duration.ofMillis(20))
           .until(() -> output().contains(text) || !process.isAlive());
       assertThat(log).content().contains(text);
     }

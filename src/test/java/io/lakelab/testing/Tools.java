@@ -2,7 +2,9 @@ package io.lakelab.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.runtime.Cache;
 import io.lakelab.runtime.Conda;
@@ -11,6 +13,8 @@ import io.lakelab.runtime.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -38,6 +42,55 @@ public final class Tools {
 
   public static boolean isRoot() {
     return System.getProperty("user.name").equals("root");
+  }
+
+  /** The launcher with nothing on its PATH but what it needs itself. */
+  public static Lakelab withBarePath(Lakelab lakelab, Path folder)
+      throws IOException, InterruptedException {
+    lakelab.run("--version").exits(0);
+    Path programs = Files.createDirectory(folder.resolve("bin"));
+    for (String program : List.of("dirname", "cat", "find", "head")) {
+      Files.createSymbolicLink(programs.resolve(program), require(program));
+    }
+    return lakelab
+        .with("PATH", programs.toString())
+        .with("JAVA_HOME", System.getProperty("java.home"));
+  }
+
+  /** Waits until no class archive is being written in the background. */
+  public static void awaitArchives() {
+    await()
+        .atMost(Duration.ofMinutes(6))
+        .pollDelay(Duration.ZERO)
+        .until(
+            () ->
+                ProcessHandle.allProcesses()
+                    .noneMatch(
+                        process ->
+                            process
+                                .info()
+                                .commandLine()
+                                .orElse("")
+                                .contains("worker.ArchiveWriter")));
+  }
+
+  /** The sum of some processes' resident memory, as Linux counts it. */
+  public static long residentBytes(Stream<ProcessHandle> processes) {
+    return processes
+        .mapToLong(
+            process -> {
+              try {
+                return 4096
+                    * Long.parseLong(
+                        Splitter.on(' ')
+                            .splitToList(
+                                Files.readString(Path.of("/proc/" + process.pid() + "/statm")))
+                            .get(1));
+              } catch (IOException ended) {
+                return 0;
+              }
+            })
+        .sum();
   }
 
   public static Workspace workspace(Path logs) {

@@ -11,7 +11,6 @@ import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -133,18 +132,12 @@ class VerifyTest {
             + "  Scenario: Ask\n"
             + "    When I run \"SELECT 1\" in Trino\n"
             + "    Then the result is 1\n");
-    Path programs = Files.createDirectory(project.resolve("bin"));
-    for (String program : List.of("dirname", "cat", "find", "head")) {
-      Files.createSymbolicLink(programs.resolve(program), Tools.require(program));
-    }
-    Lakelab.in(project).run("--version").exits(0);
+
     Assumptions.assumeTrue(
         Runtime.version().feature() != 25, "The JDK that runs this test would serve Trino");
 
     Lakelab.Outcome outcome =
-        Lakelab.in(project)
-            .with("PATH", programs.toString())
-            .with("JAVA_HOME", System.getProperty("java.home"))
+        Tools.withBarePath(Lakelab.in(project), project)
             .with("LAKELAB_JDKS", "")
             .with("LAKELAB_CACHE", project.resolve("cache").toString())
             .run("verify")

@@ -16,7 +16,9 @@ from .errors import Errors
 from .redirect import Redirect
 
 OUTPUT_KEPT = 1 << 18
-HARMLESS_COMMAND = re.compile(r"!\s*(\S*pip3?|python3? -m pip|conda|mamba|ls|pwd|echo)\b.*|%\w+.*", re.DOTALL)
+HARMLESS_COMMAND = re.compile(
+    r"!\s*(\S*pip3?|python3? -m pip|conda|mamba|ls|pwd|echo)\b.*|%\w+.*", re.DOTALL
+)
 
 
 class Output(io.TextIOWrapper):
@@ -95,7 +97,11 @@ class Cells:
             self._names["spark"] = self._session()
         if "sc" not in self._names and source.expects(tree, "sc"):
             self._names["sc"] = self._session().sparkContext
-        last = tree.body.pop() if cell["kind"] == "PYTHON" and tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        last = (
+            tree.body.pop()
+            if cell["kind"] == "PYTHON" and tree.body and isinstance(tree.body[-1], ast.Expr)
+            else None
+        )
         exec(compile(tree, file, "exec"), self._names)
         if isinstance(last, ast.Expr):
             value = eval(compile(ast.Expression(last.value), file, "eval"), self._names)
@@ -134,7 +140,9 @@ class Cells:
             run_line_magic=lambda name, line: self._magic(f"%{name} {line}"),
             system=lambda command: self._magic(f"!{command}"),
         )
-        vars(main).update(display=self._display, get_ipython=lambda: shell, _lakelab_magic=self._magic)
+        vars(main).update(
+            display=self._display, get_ipython=lambda: shell, _lakelab_magic=self._magic
+        )
         sys.modules["__main__"] = main
         return vars(main)
 

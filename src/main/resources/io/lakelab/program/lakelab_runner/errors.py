@@ -62,7 +62,9 @@ class Errors:
         self._errors, self._blocked = [], []
         return found
 
-    def _note(self, causes: list[str], frames: Iterable[traceback.FrameSummary], *, swallowed: bool) -> None:
+    def _note(
+        self, causes: list[str], frames: Iterable[traceback.FrameSummary], *, swallowed: bool
+    ) -> None:
         """An error from Java belongs to the call that led to it, not to the helper that made it."""
         own = [frame for frame in frames if frame.filename in self.files]
         callers = [frame for frame in own if frame.name in ("<module>", "main")]
@@ -96,6 +98,14 @@ def _is_sandbox(error: BaseException) -> bool:
     if isinstance(error, FileNotFoundError):
         return os.path.isabs(str(error.filename)) or ":" in str(error.filename)
     if isinstance(error, OSError):
-        return error.errno in (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENETUNREACH, errno.ECONNREFUSED)
-    unset_variable = isinstance(error, KeyError) and traceback.extract_tb(error.__traceback__)[-1].filename.endswith(("os.py", "<frozen os>"))
+        return error.errno in (
+            errno.EROFS,
+            errno.EACCES,
+            errno.EPERM,
+            errno.ENETUNREACH,
+            errno.ECONNREFUSED,
+        )
+    unset_variable = isinstance(error, KeyError) and traceback.extract_tb(error.__traceback__)[
+        -1
+    ].filename.endswith(("os.py", "<frozen os>"))
     return unset_variable or isinstance(error, (ModuleNotFoundError, EOFError))

@@ -8,7 +8,9 @@ import threading
 
 def start(sockets: dict[str, str]) -> None:
     """Listens at once, and serves from a process that the learner's threads cannot slow."""
-    listeners = [(socket.create_server(("127.0.0.1", int(port))), path) for port, path in sockets.items()]
+    listeners = [
+        (socket.create_server(("127.0.0.1", int(port))), path) for port, path in sockets.items()
+    ]
     if listeners and os.fork() == 0:
         for listener, path in listeners:
             threading.Thread(target=_serve, args=(listener, path)).start()

@@ -37,7 +37,7 @@ def expects(tree: ast.Module, name: str) -> bool:
 
 
 class Parameters(ast.NodeTransformer):
-    """Gives the lab's constants, and the environment variables that the code reads, their values."""
+    """Sets the lab's constants, and the environment variables that the code reads."""
 
     def __init__(self, meanings: dict[str, str], values: dict[str, str]) -> None:
         self._constants = {name.lower(): values[meaning] for name, meaning in meanings.items()}
@@ -67,12 +67,20 @@ class Parameters(ast.NodeTransformer):
     def _value(self, target: ast.expr, value: ast.expr) -> ast.expr:
         if isinstance(target, ast.Name) and target.id.lower() in self._constants:
             return ast.copy_location(ast.Constant(self._constants[target.id.lower()]), value)
-        if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
+        if (
+            isinstance(target, ast.Tuple)
+            and isinstance(value, ast.Tuple)
+            and len(target.elts) == len(value.elts)
+        ):
             value.elts = [self._value(*pair) for pair in zip(target.elts, value.elts)]
         return value
 
     def _provide(self, reader: ast.expr, name: ast.expr) -> None:
-        if isinstance(name, ast.Constant) and isinstance(name.value, str) and ENVIRONMENT.fullmatch(ast.unparse(reader)):
+        if (
+            isinstance(name, ast.Constant)
+            and isinstance(name.value, str)
+            and ENVIRONMENT.fullmatch(ast.unparse(reader))
+        ):
             for pattern, meaning in MEANINGS:
                 if re.search(pattern, name.value.upper()):
                     os.environ.setdefault(name.value, self._values[meaning])

@@ -1,0 +1,220 @@
+package io.lakelab.handout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ObjectArrays;
+import io.lakelab.program.Notebook;
+import io.lakelab.result.Status;
+import io.lakelab.testing.Folders;
+import io.lakelab.testing.Lakelab;
+import io.lakelab.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Small pages on real engines. */
+class HandoutTest {
+  private static final String LOAD =
+      """
+      ```python
+      spark.sql("CREATE NAMESPACE my.bronze")
+      spark.read.csv("s3a://<username>-lake/files/source/uploads/customers.csv", header=True, inferSchema=True).writeTo("my.bronze.people").create()
+      spark.table("my.bronze.people").count()
+      ```
+      <!-- lakelab: trino -->
+      ```sql
+      UPDATE demouser_lake.bronze.people SET name = 'Surendra' WHERE id = 2;
+      ```
+      ```
+      UPDATE: 1 row
+      ```
+      """;
+  private static final String READ =
+      """
+      ```sql
+      %sSELECT name FROM my.bronze.people WHERE id = 2
+      ```
+      | name     |
+      |----------|
+      | Surendra |
+      """;
+
+  @TempDir Path project;
+
+  @BeforeAll
+  static void needsASandbox() {
+    Tools.require("bwrap");
+  }
+
+  @Test
+  void aStaleCacheAndATableMadeTwiceAreFoundAtTheirLines() throws Exception {
+    String page =
+        LOAD
+            + READ.formatted("")
+            + "\n"
+            + "```sql\n"
+            + "CREATE TABLE my.bronze.people USING iceberg AS SELECT 1\n"
+            + "```\n"
+            + "```sql\n"
+            + "SELECT nothing\n"
+            + "```\n";
+
+    Lakelab.Outcome outcome = run(page, "--lab", "upload-register", "--update").exits(1);
+
+    assertThat(findings(outcome))
+        .containsExactly("page.md:16 spark-cache", "page.md:21 made-earlier", "page.md:24 ");
+    assertThat(outcome.output())
+        .contains(
+            "expected Surendra, found Linus",
+            "The block at line 2 has already made people",
+            "possibly a consequence of the failure at line 21",
+            "::error file=page.md,line=21,");
+    assertThat(project.resolve("page.md")).hasContent(page);
+  }
+
+  @Test
+  void anIcebergThatCannotReadTrinosFileIsFoundAtTheRead() throws Exception {
+    assertThat(
+            findings(
+                run(
+                        LOAD + READ.formatted("REFRESH TABLE my.bronze.people;\n"),
+                        "--lab",
+                        "upload-register",
+                        "--iceberg",
+                        "1.10.1")
+                    .exits(1)))
+        .containsExactly("page.md:15 trino-files-too-new");
+  }
+
+  @Test
+  void aPageWithNoLabIsUpdatedInItsStaleOutputsAlone() throws Exception {
+    String page =
+        "\uFEFF"
+            + """
+            ```sql
+            CREATE TABLE local.db.t AS SELECT id, id * 2 AS twice FROM range(30);
+            ```
+            !!! example
+                ```python
+                spark.table("db.t").show(1)
+                spark.table("db.t").where("id = 2").show()
+                ```
+                ```text
+                +---+-----+
+                | id|twice|
+                +---+-----+
+                | 29|   58|
+                +---+-----+
+                only showing top 1 row
+
+                +---+-----+
+                | id|twice|
+                +---+-----+
+                |  2|    %d|
+                +---+-----+
+                ```
+            ```sql
+            DELETE FROM db.t WHERE ...
+            ```
+            Trailing spaces stay.\s\s
+            """
+                .replace("\n", "\r\n");
+
+    assertThat(run(page.formatted(5)).exits(1).output())
+        .contains(
+            "page.md:10",
+            "expected 5, found 4",
+            "2 blocks run, 1 compared, 1 not run",
+            "page.md:24  It holds ...");
+    run(page.formatted(5), "--update").exits(0);
+
+    assertThat(Files.readString(project.resolve("page.md"))).isEqualTo(page.formatted(4));
+  }
+
+  @Test
+  void aNotebooksSavedOutputsAreComparedAndUpdated() throws Exception {
+    String notebook =
+        """
+        {
+         "cells": [
+          {
+           "cell_type": "code",
+           "outputs": [{"output_type": "execute_result", "data": {"text/plain": ["7"]}}],
+           "source": [
+            "spark.range(3).count()"
+           ]
+          },
+          {"cell_type": "code", "outputs": [{"output_type": "error", "ename": "E", "evalue": "division by zero"}], "source": "1 / 0"}
+         ]
+        }
+        """;
+    Folders.write(project.resolve("page.ipynb"), notebook);
+
+    assertThat(findings(Lakelab.in(project).run("handout", "page.ipynb").exits(1)))
+        .containsExactly("page.ipynb:7 ");
+    Lakelab.in(project).run("handout", "page.ipynb", "--update").exits(0);
+
+    assertThat(
+            Notebook.parse(Files.readString(project.resolve("page.ipynb")), "")
+                .cells()
+                .get(0)
+                .outputs()
+                .toString())
+        .contains("[\"3\\n\"]");
+    assertThat(project.resolve("page.ipynb"))
+        .content()
+        .endsWith(notebook.substring(notebook.indexOf(",\n   \"source")));
+  }
+
+  @Test
+  void whatAnAlternativeBreaksLaterIsFound() throws Exception {
+    Lakelab.Outcome outcome =
+        run("```py\n"
+                + "x = 1\n"
+                + "```\n"
+                + "<!-- lakelab: alternative -->\n"
+                + "```py\n"
+                + "y = 1\n"
+                + "```\n"
+                + "```py\n"
+                + "print(x)\n"
+                + "```\n"
+                + "<!-- lakelab: fails \"oops\" -->\n"
+                + "```py\n"
+                + "pass\n"
+                + "```\n")
+            .exits(1);
+    assertThat(outcome.output())
+        .contains(
+            "With the alternative at line 6: Python failed: NameError",
+            "fails with \"oops\", and it ran");
+  }
+
+  @Test
+  void aPageInWhichNothingRanDoesNotPass() throws Exception {
+    assertThat(run("```bash\nls\n```\n").exits(1).output()).contains("Nothing was checked");
+  }
+
+  private static List<String> findings(Lakelab.Outcome outcome) throws IOException {
+    return outcome.results().with(Status.FAILED).stream()
+        .map(
+            check ->
+                check.location()
+                    + " "
+                    + (check.failure().diagnosis() == null
+                        ? ""
+                        : check.failure().diagnosis().fault()))
+        .toList();
+  }
+
+  private Lakelab.Outcome run(String page, String... options) throws Exception {
+    Folders.write(project.resolve("page.md"), page);
+    return Lakelab.in(project)
+        .with("GITHUB_ACTIONS", "true")
+        .run(ObjectArrays.concat(new String[] {"handout", "page.md"}, options, String.class));
+  }
+}

@@ -1,0 +1,108 @@
+package io.lakelab.handout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakelab.result.Problem;
+import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+/** Round trips and a short fuzz run of the parsers for printed tables and directives. */
+class ParserPropertiesTest {
+  @Provide
+  Arbitrary<List<List<String>>> tables() {
+    return Arbitraries.integers()
+        .between(1, 4)
+        .flatMap(
+            width ->
+                Arbitraries.of("a", "José", "1.5", "NULL", "two words", "a|b", "x+y", "<b>")
+                    .list()
+                    .ofSize(width)
+                    .list()
+                    .ofMinSize(1)
+                    .ofMaxSize(5));
+  }
+
+  @Provide
+  Arbitrary<String> noise() {
+    return Arbitraries.of(
+            "+---+",
+            "+",
+            "|",
+            "---",
+            "-+-",
+            "\n",
+            "\n",
+            "\n",
+            " ",
+            "...",
+            "a",
+            "1",
+            "1e5",
+            "root\n",
+            " |-- a: int",
+            "(1 row)",
+            "only showing top 1 row",
+            "\\",
+            "```",
+            "```sql",
+            "SELECT 1;",
+            "trino> ",
+            "<!-- lakelab: ",
+            "fails \"",
+            "\"",
+            "skip",
+            "alternative",
+            " -->",
+            "=== \"T\"\n",
+            "    ",
+            "Then ")
+        .list()
+        .ofMaxSize(30)
+        .map(parts -> String.join("", parts));
+  }
+
+  @Property(seed = "406")
+  void aDrawnTableIsReadBack(@ForAll("tables") List<List<String>> table) {
+    for (Piece.Style style : List.of(Piece.Style.BOX, Piece.Style.CLI, Piece.Style.MARKDOWN)) {
+      assertThat(Printout.parse(style.render(table)))
+          .as("%s", style)
+          .singleElement()
+          .satisfies(
+              piece ->
+                  assertThat(Stream.concat(Stream.of(piece.header()), piece.rows().stream()))
+                      .containsExactlyElementsOf(table));
+    }
+  }
+
+  @Property(seed = "406")
+  void theTextOfFailsIsReadBack(@ForAll("noise") String text) {
+    assertThat(
+            Directives.NONE.and(
+                "trino, fails \"x" + text.replace("\\", "\\\\").replace("\"", "\\\"") + "\" skip"))
+        .isEqualTo(new Directives(true, true, "x" + text, false));
+  }
+
+  @Property(seed = "406", tries = 10_000)
+  void anyOutputAgreesWithItselfAndNoPairBreaksTheJudge(
+      @ForAll("noise") String one, @ForAll("noise") String other) {
+    Claim claim = new Claim(1, one.lines().toList(), true, null);
+    assertThat(Verdict.on(claim, "", one, List.of()).failure()).isNull();
+    assertThat(Verdict.on(claim, "ORDER BY a", other, List.of()).corrected()).isNotNull();
+  }
+
+  @Property(seed = "406", tries = 10_000)
+  void anyPageIsReadOrRefusedWithALine(@ForAll("noise") String page) {
+    Outline outline = new Outline("page.md");
+    try {
+      Markdown.read(page, 1, Markdown.Fences.RUN, outline);
+      assertThat(outline.blocks()).allMatch(block -> block.line() >= 1);
+    } catch (Problem refusal) {
+      assertThat(refusal).hasMessageMatching("(?s)page\\.md:[1-9]\\d*  .*");
+    }
+  }
+}
