@@ -11,7 +11,7 @@ Feature: Looking after a table
     When I run in Spark:
       """
       MERGE INTO ${catalog}.${namespace}.orders AS o
-      USING (VALUES (2, 7.50), (4, 1.00)) AS fix (id, total) ON o.id = fix.id
+      USING (SELECT * FROM VALUES (2, 7.50), (4, 1.00) AS t (id, total)) AS fix ON o.id = fix.id
       WHEN MATCHED THEN UPDATE SET total = fix.total
       WHEN NOT MATCHED THEN INSERT (id, region, total, placed, items, buyer)
         VALUES (fix.id, 'west', fix.total, NULL, NULL, NULL)

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs a command beside a Podman service whose store is the folder $1.
-# Call it under "unshare --net --mount", so that the machine's own network is untouched.
+# Call it under "unshare --mount", and with --net too if containers are to get a network of their
+# own, so that the machine's network is untouched.
 set -euo pipefail
 store=$1
 shift
 
-ip link set lo up
+ip link show lo | grep -q UP || ip link set lo up
 runtime=$(mktemp -d)
 cat >"$runtime/containers.conf" <<CONF
 [containers]

@@ -71,12 +71,15 @@ public record Jars(
             });
   }
 
-  /** Changes when a jar is moved, removed or rewritten. */
+  /**
+   * Changes when a jar is moved, removed or rewritten. Times count in seconds, which is all that an
+   * image's layers keep.
+   */
   static String fingerprint(List<Path> jars) {
     return Cache.key(
         jars.stream()
             .map(Path::toFile)
-            .map(jar -> jar + " " + jar.length() + " " + jar.lastModified())
+            .map(jar -> jar + " " + jar.length() + " " + jar.lastModified() / 1000)
             .collect(joining("\n")));
   }
 

@@ -32,6 +32,16 @@ public record Podman(Path store) {
         store.toString());
   }
 
+  /**
+   * Runs a command on the machine's own network, to download packages. It must start no container
+   * network.
+   */
+  public void runOnline(Object... command) throws IOException, InterruptedException {
+    Tools.run(
+        Stream.concat(prefix().stream().filter(word -> !word.equals("--net")), Stream.of(command))
+            .toArray());
+  }
+
   @CanIgnoreReturnValue
   public String run(Object... command) throws IOException, InterruptedException {
     return Tools.run(Stream.concat(prefix().stream(), Stream.of(command)).toArray());
