@@ -32,15 +32,15 @@ Feature: Marks for the cars lab
     Scenario: The columns have the file's names and types
       Given the ingest of "cars"
       Then the added rows have the columns:
-        | Car          | string       |
-        | MPG          | double       |
-        | Cylinders    | int          |
-        | Displacement | double       |
-        | Horsepower   | double       |
-        | Weight       | decimal(4,0) |
-        | Acceleration | double       |
-        | Model        | int          |
-        | Origin       | string       |
+        | Car          | text   |
+        | MPG          | number |
+        | Cylinders    | number |
+        | Displacement | number |
+        | Horsepower   | number |
+        | Weight       | number |
+        | Acceleration | number |
+        | Model        | number |
+        | Origin       | text   |
 
     @mistake
     Scenario: The separator is wrong
@@ -114,7 +114,7 @@ Feature: Marks for the cars lab
 
     @points:15
     Scenario: The test car was inserted
-      Given the insert into "cars" where "Car LIKE 'Test Car%'"
+      Given the insert into "cars" where "Car ILIKE '%test%car%'"
       Then the added rows include:
         | Car          | MPG  | Cylinders | Displacement | Horsepower | Weight | Acceleration | Model | Origin |
         | Test Car XYZ | 28.5 | 4         | 140.0        | 95.0       | 2400   | 16.5         | 82    | USA    |
@@ -123,23 +123,24 @@ Feature: Marks for the cars lab
     Scenario: The insert is missing
       No snapshot ever held the test car, so there was nothing to delete either.
 
-      Then no row where "Car LIKE 'Test Car%'" has been inserted into "cars"
+      Then no row where "Car ILIKE '%test%car%'" has been inserted into "cars"
 
   Rule: The delete
     Handout: 7. Delete
 
     @points:10
     Scenario: The test car was deleted again
-      Given the delete from "cars" where "Car LIKE 'Test Car%'"
-      Then table "cars" has 0 rows where "Car LIKE 'Test Car%'"
+      Given the delete from "cars" where "Car ILIKE '%test%car%'"
+      Then table "cars" has 0 rows where "Car ILIKE '%test%car%'"
 
     @points:5 @hidden
     Scenario: The delete removed no other car
-      Given the delete from "cars" where "Car LIKE 'Test Car%'"
-      Then only rows where "Car LIKE 'Test Car%'" have changed
+      Given the delete from "cars" where "Car ILIKE '%test%car%'"
+      Then only rows where "Car ILIKE '%test%car%'" have changed
+      And table "cars" has as many rows as were loaded, or up to 5 more
 
     @mistake
     Scenario: The test car was never deleted
       It is still in the table. The name in the WHERE must match it exactly, capitals included.
 
-      Then table "cars" has a row where "Car LIKE 'Test Car%'"
+      Then table "cars" has a row where "Car ILIKE '%test%car%'"

@@ -281,3 +281,12 @@ Feature: Each check can fail
   Scenario: columns counted
     Then table "orders" has 1 column
     # expected 1 column, found 3
+
+  Scenario: nothing since the load
+    Given the changes to "orders" since its load
+    # has not changed since its load
+
+  Scenario: rows lost since the load
+    When I delete from "orders" where "id = 1"
+    Then table "orders" has as many rows as were loaded, or up to 5 more
+    # was loaded with 3 rows, and now has 2

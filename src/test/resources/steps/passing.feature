@@ -38,3 +38,15 @@ Feature: What the shipped labs leave untried
     Then the result is:
       | single | instant                    | clock            | list        | dictionary          | bytes |
       | 0.1    | 2024-03-10 01:30:00.123456 | 2024-03-10 02:30 | [1.5, NULL] | {a -> [2020-02-29]} | 00ff  |
+
+  Scenario: A large table's change is found in the engine, duplicates and all
+    Given I create the namespace
+    When I run in Spark:
+      """
+      CREATE TABLE ${catalog}.${namespace}.large USING iceberg AS
+      SELECT id % 60000 AS id, IF(id % 60000 = 1, NULL, 2.5D) AS price FROM range(120000)
+      """
+    And I update "large" setting "price = 5" where "id < 3"
+    Then 6 rows have changed
+    And "price" NULL has become 5.0
+    And only rows where "id < 3" have changed

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * The step from one state of a table to a later one. The rows of both are read when first needed.
  */
 public final class Change {
+  /** From here on it is quicker to have Spark find the differing rows than to fetch them all. */
+  private static final long LARGE_RECORDS = 100_000;
+
   private final Lake lake;
   private final Snapshots table;
   private final @Nullable Snapshot before;
@@ -56,6 +59,11 @@ public final class Change {
                 .toList()));
   }
 
+  /** Whether there was nothing before it. */
+  public boolean isLoad() {
+    return before == null;
+  }
+
   /** The engines that made the change, in lower case. */
   public Set<String> engines() {
     return made.stream()
@@ -64,6 +72,23 @@ public final class Change {
                 made.stream().allMatch(Snapshots::onlyAppends) || !Snapshots.onlyAppends(snapshot))
         .map(Snapshots::engineOf)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /**
+   * Whether Trino says that it matched every row, which the rows hide if one already had the new
+   * value.
+   */
+  public boolean matchedEveryRow() {
+    return made.stream()
+        .anyMatch(
+            snapshot -> {
+              Snapshot parent = table.parentOf(snapshot);
+              return parent != null
+                  && Snapshots.engineOf(snapshot).equals("trino")
+                  && Snapshots.count(snapshot, "added-position-deletes")
+                          + Snapshots.count(snapshot, "deleted-records")
+                      >= Snapshots.records(parent);
+            });
   }
 
   /** The rows that are no longer there. An updated row is one removed and one added. */
@@ -75,7 +100,16 @@ public final class Change {
     return difference.get().extra();
   }
 
-  /** The earlier state as the expected side, and the later as the actual. */
+  /** All the rows that there were before the change. */
+  public Rows rowsBefore() {
+    return lake.fixedRows(queryBefore());
+  }
+
+  public Rows rowsAfter() {
+    return lake.fixedRows(queryAfter());
+  }
+
+  /** The removed rows as the expected side, and the added as the actual. */
   public Difference difference() {
     return difference.get();
   }
@@ -102,8 +136,34 @@ public final class Change {
   }
 
   private Difference compare() {
-    Rows later = lake.fixedRows(queryAfter());
+    boolean groupable =
+        columns.columns().stream().noneMatch(column -> column.type().toString().contains("map<"));
+    if (before != null && groupable && Snapshots.records(before) > LARGE_RECORDS) {
+      return compareInSpark();
+    }
     return Comparison.EXACT.compare(
-        before == null ? new Rows(later.columns()) : lake.fixedRows(queryBefore()), later);
+        before == null ? new Rows(rowsAfter().columns()) : rowsBefore(), rowsAfter());
+  }
+
+  /** Counts each row once against and once for the change, and fetches those that do not cancel. */
+  private Difference compareInSpark() {
+    String names =
+        columns.columns().stream()
+            .map(column -> Engine.SPARK.quoted(column.name()))
+            .collect(joining(", "));
+    Rows net =
+        lake.fixedRows(
+            "SELECT %1$s, sum(_side) FROM (SELECT *, -1 AS _side FROM (%2$s) UNION ALL SELECT *, 1 FROM (%3$s)) GROUP BY %1$s HAVING sum(_side) <> 0"
+                .formatted(names, queryBefore(), queryAfter()));
+    int width = columns.columns().size();
+    Rows removed = new Rows(net.columns().subList(0, width));
+    Rows added = new Rows(removed.columns());
+    for (List<@Nullable Object> row : net) {
+      long times = (Long) requireNonNull(row.get(width));
+      for (long i = 0; i < Math.abs(times); i++) {
+        (times < 0 ? removed : added).add(row.subList(0, width));
+      }
+    }
+    return new Difference(Comparison.EXACT, removed, added, removed, added);
   }
 }

@@ -1,5 +1,7 @@
 package io.lakelab.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
@@ -36,7 +39,7 @@ public final class Lake implements AutoCloseable {
   private @Nullable CatalogClient catalog;
   private final Lens lens = new Lens(this);
   private final Map<String, Rows> fixedRows = new HashMap<>();
-  private final Map<Lens.Name, Optional<TableMetadata>> stillTables = new HashMap<>();
+  private final Map<List<Object>, Object> worked = new HashMap<>();
   private boolean still;
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
@@ -80,6 +83,17 @@ public final class Lake implements AutoCloseable {
   /** The rows of a query that names its snapshots, and so need be asked only once. */
   public Rows fixedRows(String sql) {
     return fixedRows.computeIfAbsent(sql, key -> inspector().run(sql).rows());
+  }
+
+  /**
+   * Works something out once for each key, if the lake stays as it is, and otherwise every time.
+   */
+  @SuppressWarnings("unchecked") // A key always goes with the same kind of work.
+  public <T> T once(List<Object> key, Supplier<T> work) {
+    if (!still || !worked.containsKey(key)) {
+      worked.put(key, work.get());
+    }
+    return (T) requireNonNull(worked.get(key));
   }
 
   public Site site() {
@@ -226,11 +240,8 @@ public final class Lake implements AutoCloseable {
   }
 
   Optional<TableMetadata> metadata(Lens.Name name) {
-    if (!still) {
-      stillTables.clear();
-    }
     Optional<TableMetadata> metadata =
-        stillTables.computeIfAbsent(name, key -> catalog().load(name.namespace(), name.table()));
+        once(List.of(name), () -> catalog().load(name.namespace(), name.table()));
     metadata.ifPresent(loaded -> keeper.sawTable(loaded.location()));
     return metadata;
   }

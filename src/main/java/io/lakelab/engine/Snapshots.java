@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.lakelab.result.History;
 import java.util.Comparator;
 import java.util.List;
@@ -59,6 +60,15 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
    */
   static boolean onlyAppends(Snapshot snapshot) {
     return snapshot.parentId() != null && snapshot.operation().equals("append");
+  }
+
+  /** Live rows by the summary alone. Merge-on-read counts a deleted row among the records too. */
+  static long records(Snapshot snapshot) {
+    return count(snapshot, "total-records") - count(snapshot, "total-position-deletes");
+  }
+
+  static long count(Snapshot snapshot, String summaryKey) {
+    return requireNonNullElse(Longs.tryParse(snapshot.summary().getOrDefault(summaryKey, "0")), 0L);
   }
 
   /** The engine that made a snapshot, in lower case, as it recorded itself. */

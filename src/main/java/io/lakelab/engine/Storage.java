@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
@@ -93,7 +94,7 @@ public final class Storage implements AutoCloseable {
         () -> {
           try (InputStream stored =
               s3.getObject(get -> get.bucket(file.bucket()).key(file.key()))) {
-            return org.apache.iceberg.TableMetadataParser.fromJson(
+            return TableMetadataParser.fromJson(
                 file.toString(),
                 new String(
                     (file.key().contains(".gz.") ? new GZIPInputStream(stored) : stored)

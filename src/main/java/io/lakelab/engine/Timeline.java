@@ -1,6 +1,6 @@
 package io.lakelab.engine;
 
-import static java.util.Objects.requireNonNullElse;
+import static io.lakelab.engine.Snapshots.records;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
@@ -16,7 +16,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,8 @@ public final class Timeline {
   /** The load, then each later snapshot. */
   private final List<Snapshot> states = new ArrayList<>();
 
-  public Timeline(Lake lake, Snapshots table) {
+  /** A timeline on which a wrong load that was put right starts where the rows pass a test. */
+  public Timeline(Lake lake, Snapshots table, Predicate<Rows> isRightLoad) {
     this.lake = lake;
     this.table = table;
     for (Snapshot snapshot : lineage()) {
@@ -50,10 +51,31 @@ public final class Timeline {
     if (states.isEmpty()) {
       throw Problem.unmet("%s has never held a row".formatted(table.table()));
     }
+    List<Snapshot> corrections =
+        states.stream()
+            .skip(1)
+            .filter(state -> records(state) > 0 && !Snapshots.onlyAppends(state))
+            .toList();
+    if (!corrections.isEmpty() && !isRightLoad.test(ingest().rowsAfter())) {
+      corrections.stream()
+          .filter(state -> isRightLoad.test(rows(state)))
+          .findFirst()
+          .ifPresent(right -> states.subList(0, states.indexOf(right)).clear());
+    }
   }
 
   /** From nothing to the loaded data. A load in several appends of several rows counts as one. */
   public Change ingest() {
+    return new Change(lake, table, null, states.subList(0, endOfLoad() + 1));
+  }
+
+  /** From the loaded data to the table as it is now, if any snapshot followed the load. */
+  public Optional<Change> sinceLoad() {
+    int first = endOfLoad() + 1;
+    return first < states.size() ? Optional.of(span(first, states.size() - 1)) : Optional.empty();
+  }
+
+  private int endOfLoad() {
     int end = 0;
     while (end + 1 < states.size()
         && Snapshots.onlyAppends(states.get(end + 1))
@@ -61,7 +83,7 @@ public final class Timeline {
             > Math.max(2, records(states.get(end)) / 20)) {
       end++;
     }
-    return new Change(lake, table, null, states.subList(0, end + 1));
+    return end;
   }
 
   /**
@@ -89,17 +111,17 @@ public final class Timeline {
     return first < 0 ? Optional.empty() : Optional.of(span(first, last));
   }
 
-  /** The latest snapshot after which more rows met a condition than before. */
-  public Optional<Change> insert(String condition) {
-    return latest(condition, 1);
+  /** The snapshots after which more rows met a condition than before, the latest first. */
+  public List<Change> inserts(String condition) {
+    return changes(condition, 1);
   }
 
   /** The latest snapshot after which fewer rows met a condition than before. */
   public Optional<Change> delete(String condition) {
-    return latest(condition, -1);
+    return changes(condition, -1).stream().findFirst();
   }
 
-  private Optional<Change> latest(String condition, int direction) {
+  private List<Change> changes(String condition, int direction) {
     String counts =
         IntStream.range(0, states.size())
             .mapToObj(
@@ -114,9 +136,8 @@ public final class Timeline {
     lake.fixedRows(counts).forEach(row -> matches.add(row.get(0)));
     return IntStream.iterate(states.size() - 1, i -> i > 0, i -> i - 1)
         .filter(i -> Integer.signum(matches.count((long) i) - matches.count(i - 1L)) == direction)
-        .boxed()
-        .findFirst()
-        .map(i -> span(i, i));
+        .mapToObj(i -> span(i, i))
+        .toList();
   }
 
   private Change span(int first, int last) {
@@ -194,16 +215,5 @@ public final class Timeline {
 
   private Rows rows(Snapshot snapshot) {
     return lake.fixedRows(table.query(lake, snapshot, table.schemaOf(snapshot)));
-  }
-
-  /** Live rows by the summary alone. Merge-on-read counts a deleted row among the records too. */
-  private static long records(Snapshot snapshot) {
-    ToLongFunction<String> total =
-        key ->
-            requireNonNullElse(
-                com.google.common.primitives.Longs.tryParse(
-                    snapshot.summary().getOrDefault(key, "0")),
-                0L);
-    return total.applyAsLong("total-records") - total.applyAsLong("total-position-deletes");
   }
 }

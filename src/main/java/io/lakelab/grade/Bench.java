@@ -18,6 +18,7 @@ import io.lakelab.program.Programs;
 import io.lakelab.report.Json;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Problem;
+import io.lakelab.result.Status;
 import io.lakelab.runtime.Parallel;
 import io.lakelab.runtime.Pinned;
 import io.lakelab.runtime.Sandbox;
@@ -185,6 +186,13 @@ public final class Bench {
       Mark mark =
           keptMark(submission, execution).orElseGet(() -> score(submission, execution, keys));
       boolean untouched = starter.get().filter(given -> hand.isSameAs(given, lab)).isPresent();
+      if (!hand.unusedSql().isEmpty() && Feedback.tone(mark) == Status.FAILED) {
+        return Optional.of(
+            mark.standing(
+                Standing.REVIEW,
+                "Points were lost, and the lab has no place for %s, which was not run."
+                    .formatted(String.join(", ", hand.unusedSql()))));
+      }
       return Optional.of(
           untouched
               ? mark.standing(Standing.REVIEW, "This is the lab's starter, unchanged.")

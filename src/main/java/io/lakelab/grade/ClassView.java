@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.net.UrlEscapers;
 import io.lakelab.report.Grid;
 import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
@@ -113,8 +114,7 @@ public record ClassView(List<Mark> marks, List<String> checks, List<String> chan
 
   public static String feedbackLink(Mark mark) {
     return "feedback/"
-        + com.google.common.net.UrlEscapers.urlPathSegmentEscaper()
-            .escape(mark.student().fileName())
+        + UrlEscapers.urlPathSegmentEscaper().escape(mark.student().fileName())
         + ".html";
   }
 

@@ -121,7 +121,7 @@ public final class Grade {
                     List.of(
                         Check.failed(
                             "Nobody was graded",
-                            "The lab's own solution gets full marks",
+                            "The lab's own solution must get full marks",
                             problem.failure()))));
         Summary.print(terminal, results, output.index());
         return results;

@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
+import com.google.common.html.HtmlEscapers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.Sheet;
@@ -17,6 +18,7 @@ import io.lakelab.result.Problem;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -131,8 +133,7 @@ final class Gradebook {
         if (sheet.indexOf(FEEDBACK) >= 0 && sheet.cell(row, FEEDBACK).isEmpty()) {
           // Moodle shows this cell as HTML.
           cells.set(
-              sheet.indexOf(FEEDBACK),
-              com.google.common.html.HtmlEscapers.htmlEscaper().escape(Feedback.brief(mark)));
+              sheet.indexOf(FEEDBACK), HtmlEscapers.htmlEscaper().escape(Feedback.brief(mark)));
         }
       }
     }
@@ -242,7 +243,7 @@ final class Gradebook {
   }
 
   private static String letters(String name) {
-    return java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFD)
+    return Normalizer.normalize(name, Normalizer.Form.NFD)
         .toLowerCase(Locale.ROOT)
         .replaceAll("[^\\p{L}\\p{N}]", "");
   }

@@ -21,11 +21,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,9 +37,10 @@ import java.util.stream.Collectors;
  *
  * @param source the text of those files, for finding keys and for knowing the starter again
  */
-record Hand(List<Cell> cells, String source) {
+record Hand(List<Cell> cells, String source, List<String> unusedSql) {
   private static final Pattern CODE = Pattern.compile("(?i).*\\.(py|ipynb|sql)");
   private static final Pattern FOR_TRINO = Pattern.compile("(?i)trino|sqlpad");
+  private static final Pattern ENGINE = Pattern.compile("(?i)trino|sqlpad|spark");
   private static final Pattern NUMBERED = Pattern.compile("(?:.*/)?(\\d{1,4})\\D[^/]*");
 
   /** The submission cannot be run as it is, which gives the student this standing. */
@@ -86,7 +89,13 @@ record Hand(List<Cell> cells, String source) {
     if (source.toString().isBlank()) {
       throw new Unfit(Standing.EMPTY, "The submission holds no code.");
     }
-    return new Hand(cells, source.toString());
+    return new Hand(
+        cells,
+        source.toString(),
+        left.stream()
+            .filter(Hand::isSql)
+            .filter(name -> cells.stream().noneMatch(cell -> cell.file().equals(name)))
+            .toList());
   }
 
   /** Whether a file has a name that the lab asks for, give or take {@code (1)} and letter case. */
@@ -173,10 +182,17 @@ record Hand(List<Cell> cells, String source) {
       }
       for (String place : asked) {
         if (filled.getOrDefault(place, List.of()).isEmpty()) {
+          Predicate<String> forSpark = name -> !(isSql(name) && saysTrino(name));
+          boolean steps =
+              !isForTrino(place)
+                  && left.stream().filter(forSpark).allMatch(NUMBERED.asMatchPredicate())
+                  && asked.stream().noneMatch(Choice::isForTrino);
           List<String> found =
-              isForTrino(place)
-                  ? take(name -> isSql(name) && !saysSpark(name))
-                  : take(name -> !isSql(name) && !isImported(name));
+              steps
+                  ? take(forSpark)
+                  : isForTrino(place)
+                      ? take(name -> isSql(name) && !saysSpark(name))
+                      : take(name -> !isSql(name) && !isImported(name));
           filled.put(
               place,
               found.isEmpty() && !isForTrino(place)
@@ -236,11 +252,15 @@ record Hand(List<Cell> cells, String source) {
     }
 
     private boolean saysTrino(String name) {
-      return FOR_TRINO.matcher(label(name)).find() && !saysSpark(name);
+      return firstEngine(name).filter(FOR_TRINO.asMatchPredicate()).isPresent();
     }
 
     private boolean saysSpark(String name) {
-      return label(name).toLowerCase(Locale.ROOT).contains("spark");
+      return firstEngine(name).filter("spark"::equalsIgnoreCase).isPresent();
+    }
+
+    private Optional<String> firstEngine(String name) {
+      return ENGINE.matcher(label(name)).results().map(MatchResult::group).findFirst();
     }
 
     /** A file's name, and its first line if that is a comment. */

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -177,8 +178,7 @@ public final class Inbox {
   private static List<Submission> distinguished(List<Submission> submissions) {
     Function<Submission, String> key =
         submission ->
-            java.text.Normalizer.normalize(
-                    submission.student().name(), java.text.Normalizer.Form.NFC)
+            Normalizer.normalize(submission.student().name(), Normalizer.Form.NFC)
                 .toLowerCase(Locale.ROOT);
     Multiset<String> names = HashMultiset.create(Lists.transform(submissions, key::apply));
     return IntStream.range(0, submissions.size())

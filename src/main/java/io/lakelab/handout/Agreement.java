@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Sets;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Column;
@@ -16,12 +17,15 @@ import io.lakelab.table.Values;
 import io.lakelab.table.Written;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +179,7 @@ final class Agreement {
     Rows rows = new Rows(columns);
     List<Integer> positions =
         compared.stream().map(i -> piece.equals(claimed) ? i : counterpart(i)).toList();
-    List<Integer> widths = compared.stream().map(this::cutWidth).toList();
+    List<List<String>> cuts = compared.stream().map(this::cutCells).toList();
     piece
         .rows()
         .forEach(
@@ -183,20 +187,24 @@ final class Agreement {
                 rows.add(
                     IntStream.range(0, positions.size())
                         .mapToObj(
-                            i -> value(row.get(positions.get(i)), columns.get(i), widths.get(i)))
+                            i -> value(row.get(positions.get(i)), columns.get(i), cuts.get(i)))
                         .toList()));
     return rows;
   }
 
-  private static @Nullable Object value(String cell, Column column, int cutWidth) {
+  private static @Nullable Object value(String cell, Column column, List<String> cuts) {
     if (isNull(cell)) {
       return null;
     }
     if (!column.type().equals("string")) {
       return Written.value(cell, column);
     }
-    if (cell.length() > cutWidth) {
-      return cell.substring(0, cutWidth - 3) + "...";
+    Optional<String> cut =
+        cuts.stream()
+            .filter(shortened -> cell.startsWith(shortened.substring(0, shortened.length() - 3)))
+            .findFirst();
+    if (cut.isPresent()) {
+      return cut.get();
     }
     return cell.matches(TIME)
         ? cell.replace('T', ' ')
@@ -206,13 +214,20 @@ final class Agreement {
         : cell.matches("True|False") ? cell.toLowerCase(Locale.ROOT) : cell;
   }
 
-  /** The width at which either side cut a column's cells short, as {@code show()} does at 20. */
-  private int cutWidth(int column) {
-    return cells(column)
+  /**
+   * The cells that one side alone has cut short, as {@code show()} does at 20 characters, shortest
+   * first.
+   */
+  private List<String> cutCells(int column) {
+    int other = counterpart(column);
+    Set<String> shown =
+        claimed.rows().stream().map(row -> row.get(column)).collect(Collectors.toSet());
+    Set<String> printed =
+        actual.rows().stream().map(row -> row.get(other)).collect(Collectors.toSet());
+    return Sets.symmetricDifference(shown, printed).stream()
         .filter(cell -> cell.length() > 3 && cell.endsWith("..."))
-        .mapToInt(String::length)
-        .min()
-        .orElse(Integer.MAX_VALUE);
+        .sorted(Comparator.comparingInt(String::length))
+        .toList();
   }
 
   private String typeOf(int column) {

@@ -26,6 +26,9 @@ final class Hindsight {
   private static final Pattern METADATA_TABLE =
       Pattern.compile(
           "\\.`?(snapshots|history|\\w*files|\\w*manifests|\\w*entries|partitions|refs|changes|(branch|tag)_\\w+)\\b`?");
+  private static final Pattern WRITES =
+      Pattern.compile(
+          "(?i)\\b(INSERT\\s+(INTO|OVERWRITE)|UPDATE\\s+\\S+\\s+SET|DELETE\\s+FROM|MERGE\\s+INTO|ALTER\\s+TABLE|CALL\\s)|\\.write");
   private static final Pattern MAKES =
       Pattern.compile("(?i)\\bCREATE\\b|writeTo|saveAsTable|TempView");
 
@@ -53,7 +56,15 @@ final class Hindsight {
 
   /** Whether what is printed from here on can be taken for the truth. */
   boolean isClean() {
-    return firstError == null;
+    return firstError == null && missedWrite().isEmpty();
+  }
+
+  private Optional<Block> missedWrite() {
+    return leftOut.stream()
+        .filter(
+            block ->
+                block.variant().equals(Block.Variant.ALWAYS) && WRITES.matcher(block.code()).find())
+        .findFirst();
   }
 
   /** The block that was not run and would have made what this failure lacks. */
@@ -81,7 +92,7 @@ final class Hindsight {
                                         + " alternative.")));
     Optional<Diagnosis> neverMade =
         name(MISSING, failure)
-            .filter(name -> isClean())
+            .filter(name -> firstError == null)
             .map(
                 name ->
                     new Diagnosis(
@@ -96,6 +107,11 @@ final class Hindsight {
   }
 
   Failure explainOutput(Block block, Failure failure) {
+    if (firstError == null && missedWrite().isPresent()) {
+      return failure.saying(
+          "%s (possibly because the block at line %d was not run)"
+              .formatted(failure.message(), missedWrite().orElseThrow().line()));
+    }
     if (trinoWrite != null && block.language() != Block.Language.TRINO_SQL) {
       return consequence(failure.explainedBy(Fault.SPARK_CACHE.diagnosis()));
     }

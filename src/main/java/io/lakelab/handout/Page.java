@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
 
 /**
  * A Markdown page or a notebook, read and checked for mistakes of form.
@@ -131,10 +132,7 @@ record Page(Path file, String text, List<Block> blocks) {
                     HTML_CELL
                         .matcher(row.group())
                         .results()
-                        .map(
-                            cell ->
-                                org.apache.commons.text.StringEscapeUtils.unescapeHtml4(
-                                    cell.group(1).strip()))
+                        .map(cell -> StringEscapeUtils.unescapeHtml4(cell.group(1).strip()))
                         .toList())
             .toList();
     return rows.isEmpty() || rows.stream().anyMatch(row -> row.size() != rows.get(0).size())

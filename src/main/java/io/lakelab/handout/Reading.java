@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
-import com.google.common.collect.Lists;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Site;
@@ -171,13 +170,10 @@ final class Reading {
     if (claim == null) {
       return new Finding(block, recorder.check(block.line(), null, List.of()), null);
     }
+    List<String> filled = claim.lines().stream().map(placeholders::fill).toList();
     Verdict verdict =
         Verdict.on(
-            new Claim(
-                claim.line(),
-                Lists.transform(claim.lines(), placeholders::fill),
-                claim.certain(),
-                claim.span()),
+            new Claim(claim.line(), filled, claim.certain(), claim.span()),
             code,
             outcome.output(),
             outcome.wholes());
@@ -198,13 +194,15 @@ final class Reading {
     // An output that a known fault or an earlier failure has spoiled must not be written into the
     // page.
     boolean merelyStale =
-        hindsight.isClean()
-            && failure.diagnosis() == null
-            && !verdict.corrected().equals(claim.lines());
+        hindsight.isClean() && failure.diagnosis() == null && !verdict.corrected().equals(filled);
+    List<String> corrected =
+        verdict.corrected().stream()
+            .map(line -> filled.contains(line) ? claim.lines().get(filled.indexOf(line)) : line)
+            .toList();
     return new Finding(
         block,
         recorder.check(claim.line(), failure, List.of(COMPARED)),
-        merelyStale ? verdict.corrected() : null);
+        merelyStale ? corrected : null);
   }
 
   /** What is wrong with a block that should fail, if anything is. */

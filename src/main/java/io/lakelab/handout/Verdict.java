@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * How a page's claim stands against what a block printed.
  *
  * @param compared false if the claim turned out to be about something else
- * @param corrected the claim's lines as they should be
+ * @param corrected the claim's lines as they should be, or as they are if some of it was never
+ *     printed
  */
 record Verdict(boolean compared, @Nullable Failure failure, List<String> corrected) {
   private static final int MOST_ROWS_WRITTEN = 50;
@@ -52,6 +53,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
     }
     List<String> corrected = new ArrayList<>();
     Failure failure = null;
+    boolean correctable = true;
     int copied = 0;
     for (int i = 0; i < claimed.size(); i++) {
       Piece piece = claimed.get(i);
@@ -72,6 +74,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
                                   piece.isTable() ? "table" : "text"))
                       .failure())
               : breach(piece, partner.get(), code, complete);
+      correctable &= partner.isPresent();
       if (breach.isPresent()) {
         failure = requireNonNullElse(failure, breach.get());
         corrected.addAll(claim.lines().subList(copied, piece.first()));
@@ -80,7 +83,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
       }
     }
     corrected.addAll(claim.lines().subList(copied, claim.lines().size()));
-    return new Verdict(true, failure, corrected);
+    return new Verdict(true, failure, correctable ? corrected : claim.lines());
   }
 
   /**

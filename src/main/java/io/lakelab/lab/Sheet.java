@@ -1,6 +1,7 @@
 package io.lakelab.lab;
 
 import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
@@ -164,7 +165,7 @@ public record Sheet(
   /** A row's cell without the spaces around it, or empty text if there is no such column. */
   public String cell(Row row, String name) {
     int position = indexOf(name);
-    return position < 0 ? "" : row.cells().get(position).strip();
+    return position < 0 ? "" : CharMatcher.whitespace().trimFrom(row.cells().get(position));
   }
 
   /** The rows as an expectation. As in Spark's own reader, an empty cell is NULL. */
@@ -189,7 +190,7 @@ public record Sheet(
     try {
       return CSV.writer(
               CsvSchema.emptySchema().withColumnSeparator(separator).withLineSeparator("\r\n"))
-          .with(com.fasterxml.jackson.dataformat.csv.CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+          .with(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
           .writeValueAsString(rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -63,10 +63,7 @@ final class Printed {
               IntStream.range(0, widths.size())
                   .mapToObj(
                       column ->
-                          rows.columns()
-                                  .get(column)
-                                  .baseType()
-                                  .matches(".*int|decimal|double|float")
+                          rows.columns().get(column).family().equals("number")
                               ? Strings.padStart(line.get(column), widths.get(column), ' ')
                               : Strings.padEnd(line.get(column), widths.get(column), ' '))
                   .collect(joining(" | ", " ", ""))

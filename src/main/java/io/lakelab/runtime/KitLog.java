@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -22,7 +23,7 @@ final class KitLog {
   static AutoCloseable writeTo(Path file) {
     Logger root = Logger.getLogger("");
     Stream.of(root.getHandlers())
-        .filter(java.util.logging.ConsoleHandler.class::isInstance)
+        .filter(ConsoleHandler.class::isInstance)
         .forEach(root::removeHandler);
     root.setLevel(Level.WARNING);
     Handler handler =

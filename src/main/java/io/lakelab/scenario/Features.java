@@ -11,6 +11,8 @@ import io.cucumber.messages.types.GherkinDocument;
 import io.cucumber.messages.types.Pickle;
 import io.cucumber.messages.types.PickleStep;
 import io.cucumber.messages.types.PickleTag;
+import io.cucumber.messages.types.Rule;
+import io.cucumber.messages.types.RuleChild;
 import io.cucumber.messages.types.Step;
 import io.lakelab.engine.Need;
 import io.lakelab.lab.Lab;
@@ -118,13 +120,13 @@ public final class Features {
         .getChildren()
         .forEach(
             child -> {
-              List<io.cucumber.messages.types.RuleChild> parts =
+              List<RuleChild> parts =
                   child
                       .getRule()
-                      .map(io.cucumber.messages.types.Rule::getChildren)
+                      .map(Rule::getChildren)
                       .orElse(
                           List.of(
-                              new io.cucumber.messages.types.RuleChild(
+                              new RuleChild(
                                   child.getBackground().orElse(null),
                                   child.getScenario().orElse(null))));
               parts.forEach(

@@ -28,6 +28,21 @@ public final class Init {
   private static final List<String> LAB_FILES =
       List.of("lab.yaml", "lab.feature", "rubric.feature", "handout.md");
 
+  /** The part of the rubric for data that Spark reads as text unless it is told otherwise. */
+  private static final String TYPES_CHECK =
+      """
+
+          @points:10
+          Scenario: The columns have the file's types
+            Then table "%1$s" has types where the upload "%2$s" has them
+
+          @mistake
+          Scenario: All columns are text
+            Without the option inferSchema, Spark reads every CSV column as a string.
+
+            Then every column of "%1$s" is text
+      """;
+
   private Init() {}
 
   /** Writes the lab under features/ and fixtures/ in a project's folder. */
@@ -57,7 +72,7 @@ public final class Init {
       for (String file : LAB_FILES) {
         Output.replace(lab.resolve(file), fill(file, values));
       }
-      writeSubmissions(fixtures, values);
+      writeSubmissions(fixtures, values, hasInferredTypes(data, survey));
       data.content().copyTo(MoreFiles.asByteSink(fixtures.resolve(data.fileName())));
       terminal.line(
           """
@@ -79,7 +94,7 @@ public final class Init {
     }
   }
 
-  private static void writeSubmissions(Path fixtures, Map<String, String> values)
+  private static void writeSubmissions(Path fixtures, Map<String, String> values, boolean typed)
       throws IOException {
     String solution = fill("solution.py.txt", values);
     Output.replace(fixtures.resolve("solutions/reference.py"), solution);
@@ -91,11 +106,22 @@ public final class Init {
             solution.replace("data.writeTo", "data.union(data).writeTo"),
             "delete-missing",
             solution.replaceFirst("spark.sql\\(f\"DELETE.*\n", ""),
+            "deletes-again",
+            solution + "spark.sql(f\"DELETE FROM {TABLE}\")\n",
             "delete-without-where",
             solution.replaceFirst(" WHERE .*", "\")"))
         .forEach(
             (mistake, code) ->
                 Output.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
+    if (typed) {
+      Output.replace(
+          fixtures.resolve("mistakes/all-text.py"), solution.replace(", inferSchema=True", ""));
+    }
+  }
+
+  private static boolean hasInferredTypes(Data data, Survey survey) {
+    return data.options().containsKey("inferSchema")
+        && survey.columns().stream().anyMatch(column -> !column.type().equals("string"));
   }
 
   private static Map<String, String> values(String name, String table, Data data, Survey survey) {
@@ -110,7 +136,11 @@ public final class Init {
                                 ? "True"
                                 : "'" + option.getValue() + "'"))
             .collect(joining());
+    boolean typed = hasInferredTypes(data, survey);
     return ImmutableMap.<String, String>builder()
+        .put("loadPoints", typed ? "30" : "40")
+        .put("typesCheck", typed ? TYPES_CHECK.formatted(table, data.fileName()) : "")
+        .put("typesMistake", typed ? "all-text: {loses: 10, named: All columns are text}\n" : "")
         .put("name", name)
         .put("table", table)
         .put("file", data.fileName())

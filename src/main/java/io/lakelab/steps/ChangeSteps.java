@@ -2,6 +2,7 @@ package io.lakelab.steps;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Change;
@@ -65,23 +66,42 @@ public final class ChangeSteps {
       value = "These rows among the added ones, judged on the columns given.",
       example = "the added rows include:\n| item |\n| tea  |")
   public void addedRowsInclude(DataTable rows) {
+    Rows added = world.change().added().filter(row -> true);
+    world.otherChanges().stream()
+        .map(Change::added)
+        .filter(other -> other.columns().equals(added.columns()))
+        .forEach(other -> other.forEach(added::add));
     Expect.included(
         Expect.written(rows, world.lake(), Engine.SPARK),
-        world.change().added(),
+        added,
         "What was added to " + world.change());
   }
 
   @Then("the added rows have the columns:")
   @Usage(
       value =
-          "The columns that the table had at the change, whatever was done to them later. Names in"
-              + " any order, and others beside them.",
+          "The columns that the table had at the change, in any order and with others beside them."
+              + " A type may be just `number` or `text`.",
       example = "the added rows have the columns:\n| id    | int    |\n| price | double |")
   public void addedRowsHaveColumns(DataTable columns) {
     Rows added = world.change().added();
-    List<String> names = Expect.schema(columns).stream().map(Column::name).toList();
+    List<Column> wanted = Expect.schema(columns);
+    List<Column> found =
+        Comparison.align(added, Lists.transform(wanted, Column::name)).orElse(added).columns();
     Expect.columns(
-        columns, Comparison.align(added, names).orElse(added).columns(), world.change().toString());
+        columns,
+        found.stream()
+            .map(
+                column ->
+                    wanted.stream()
+                        .filter(
+                            other ->
+                                other.isNamed(column.name())
+                                    && other.type().equals(column.family()))
+                        .findFirst()
+                        .orElse(column))
+            .toList(),
+        world.change().toString());
   }
 
   @Then("some rows are as they were")
@@ -90,7 +110,7 @@ public final class ChangeSteps {
       example = "some rows are as they were")
   public void someRowsSpared() {
     Change change = world.change();
-    if (change.removed().size() == change.difference().expected().size()) {
+    if (change.matchedEveryRow() || change.removed().size() == change.rowsBefore().size()) {
       throw Problem.unmet(
           "%s: every row has changed (shown: before as expected, after as found)".formatted(change),
           change.difference());
@@ -170,7 +190,7 @@ public final class ChangeSteps {
     Rows spared =
         inspect(
             "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(change.queryBefore(), condition));
-    Difference difference = Comparison.EXACT.compare(spared, change.difference().actual());
+    Difference difference = Comparison.EXACT.compare(spared, change.rowsAfter());
     if (!difference.missing().isEmpty()) {
       throw Problem.unmet(
           "%s: %d of the %d rows that do not meet %s have changed or gone"
@@ -206,7 +226,7 @@ public final class ChangeSteps {
 
   private void expectComputed(String name, String expression, String wording, String condition) {
     Change change = world.change();
-    Rows after = change.difference().actual();
+    Rows after = change.rowsAfter();
     int position = position(after, name);
     String columns =
         IntStream.range(0, after.columns().size())

@@ -2,6 +2,9 @@ package io.lakelab.steps;
 
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
+import io.lakelab.engine.Absent;
+import io.lakelab.engine.Change;
+import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Lens;
 import io.lakelab.engine.Snapshots;
@@ -9,11 +12,13 @@ import io.lakelab.engine.Timeline;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Finding a learner's table and its changes after the fact. */
 public final class RubricSteps {
@@ -21,6 +26,7 @@ public final class RubricSteps {
 
   private final World world;
   private final Lake lake;
+  private final Map<String, String> uploadKeys = new HashMap<>();
 
   public RubricSteps(World world) {
     this.world = world;
@@ -35,6 +41,7 @@ public final class RubricSteps {
               + " folder that ends in a slash.",
       example = "\"orders\" is the table made from the upload \"orders.csv\"")
   public void findTable(String name, String key) {
+    uploadKeys.put(name, key);
     Lens lens = lake.lens();
     if (lens.own(name).isPresent()) {
       return;
@@ -80,6 +87,18 @@ public final class RubricSteps {
     world.select(timeline(table).ingest());
   }
 
+  @Given("the changes to {table} since its load")
+  @Usage(
+      value = "Selects the net effect of every snapshot since the load.",
+      example = "the changes to \"orders\" since its load")
+  public void selectSinceLoad(String table) {
+    world.select(
+        timeline(table)
+            .sinceLoad()
+            .orElseThrow(
+                () -> Problem.unmet("%s has not changed since its load".formatted(table))));
+  }
+
   @Given("the update to {table}")
   @Usage(
       value = "Selects the net effect of every snapshot since the load that rewrote rows.",
@@ -106,16 +125,16 @@ public final class RubricSteps {
 
   @Given("the insert into {table} where {string}")
   @Usage(
-      value = "Selects the latest snapshot that added such a row.",
+      value =
+          "Selects the latest snapshot that added such a row. `the added rows include` looks at the"
+              + " earlier ones too.",
       example = "the insert into \"orders\" where \"id = 4\"")
   public void selectInsert(String table, String condition) {
-    world.select(
-        timeline(table)
-            .insert(condition)
-            .orElseThrow(
-                () ->
-                    Problem.unmet(
-                        "No snapshot of %s has added a row where %s".formatted(table, condition))));
+    List<Change> inserts = timeline(table).inserts(condition);
+    if (inserts.isEmpty()) {
+      throw Problem.unmet("No snapshot of %s has added a row where %s".formatted(table, condition));
+    }
+    world.selectAmong(inserts);
   }
 
   @Given("the delete from {table} where {string}")
@@ -151,8 +170,8 @@ public final class RubricSteps {
       value = "No snapshot since the load has added such a row.",
       example = "no row where \"id = 4\" has been inserted into \"orders\"")
   public void neverInserted(String condition, String table) {
-    timeline(table)
-        .insert(condition)
+    timeline(table).inserts(condition).stream()
+        .findFirst()
         .ifPresent(
             insert -> {
               throw Problem.unmet(
@@ -167,15 +186,18 @@ public final class RubricSteps {
               + " the table has.",
       example = "the added rows are those of the upload \"uploads/\"")
   public void addedRowsAreUploaded(String key) {
-    Rows added = world.change().added();
-    List<Difference> differences = new ArrayList<>();
-    for (Upload upload : Upload.at(lake, key)) {
-      Difference difference = upload.compareWith(added);
-      if (difference.isEmpty()) {
-        return;
-      }
-      differences.add(difference);
+    Rows added = world.change().isLoad() ? world.change().rowsAfter() : world.change().added();
+    List<Upload> uploads = Upload.at(lake, key);
+    if (uploads.stream().anyMatch(upload -> upload.compareWith(added).isEmpty())) {
+      return;
     }
+    if (uploads.stream().anyMatch(upload -> upload.mayBeReadOtherwise(added))) {
+      throw new Absent(
+          "The upload seems to have been read with options of the learner's own, such as a date"
+              + " format");
+    }
+    List<Difference> differences =
+        uploads.stream().map(upload -> upload.compareWith(added)).toList();
     Expect.none(
         Collections.min(
             differences,
@@ -209,6 +231,24 @@ public final class RubricSteps {
         && uploadsNamedLike(table, key).stream().allMatch(Upload::hasTypedColumn)) {
       throw Problem.unmet(
           "Every column of %s is text, although the file has other types".formatted(table));
+    }
+  }
+
+  @Then("table {table} has as many rows as were loaded, or up to {int} more")
+  @Usage(
+      value =
+          "The table has not been emptied or loaded again since, give or take some rows added while"
+              + " exploring.",
+      example = "table \"orders\" has as many rows as were loaded, or up to 5 more")
+  public void keptItsRows(String table, int more) {
+    long loaded = timeline(table).ingest().rowsAfter().size();
+    long now =
+        world
+            .ask(Engine.SPARK, "SELECT count(*) FROM " + lake.lens().from(Engine.SPARK, table))
+            .count();
+    if (now < loaded || now > loaded + more) {
+      throw Problem.unmet(
+          "%s was loaded with %d rows, and now has %d".formatted(table, loaded, now));
     }
   }
 
@@ -249,6 +289,16 @@ public final class RubricSteps {
   }
 
   private Timeline timeline(String table) {
-    return new Timeline(lake, lake.snapshots(table));
+    return new Timeline(
+        lake, lake.snapshots(table), rows -> isUploaded(rows, uploadKeys.get(table)));
+  }
+
+  private boolean isUploaded(Rows rows, @Nullable String key) {
+    try {
+      return key != null
+          && Upload.at(lake, key).stream().anyMatch(upload -> upload.compareWith(rows).isEmpty());
+    } catch (Absent noUpload) {
+      return false;
+    }
   }
 }

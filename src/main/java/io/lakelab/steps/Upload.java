@@ -9,15 +9,19 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Location;
+import io.lakelab.result.Owner;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -30,11 +34,18 @@ record Upload(Lake lake, Location object, String format) {
           "csv", "csv", "tsv", "csv", "txt", "csv", "parquet", "parquet", "json", "json", "jsonl",
           "json");
 
+  /**
+   * Spark's defaults take neither doubled quotes nor line ends in a cell, and a learner may have
+   * said so.
+   */
+  private static final Map<String, String> SPREADSHEET_QUOTING =
+      Map.of("escape", "\"", "multiLine", "true");
+
   /** The data files at a key, or below one that ends in a slash. */
   static List<Upload> at(Lake lake, String key) {
     Location place = lake.folder().resolve(key);
     List<Upload> uploads =
-        lake.storage().list(place, 1000).stream()
+        lake.once(List.of("objects", place), () -> lake.storage().list(place, 1000)).stream()
             .filter(object -> key.endsWith("/") || object.equals(place))
             .flatMap(
                 object ->
@@ -57,7 +68,8 @@ record Upload(Lake lake, Location object, String format) {
   }
 
   List<String> names() {
-    return read(Map.of()).stream().map(Column::name).toList();
+    return lake.once(
+        List.of("names", object), () -> read(Map.of()).stream().map(Column::name).toList());
   }
 
   /** Whether Spark would infer a type other than text for some column. */
@@ -68,28 +80,64 @@ record Upload(Lake lake, Location object, String format) {
 
   /** The file against a table's rows, whatever types the table gave the cells. */
   Difference compareWith(Rows table) {
+    return lake.once(List.of(object, table), () -> compare(table));
+  }
+
+  /**
+   * Whether the table seems to hold the file's rows, read with options that the kit does not know.
+   */
+  boolean mayBeReadOtherwise(Rows table) {
+    Difference difference = compareWith(table);
+    return difference.hasSameColumns()
+        && Comparison.align(table, names()).isPresent()
+        && difference.expected().size() == table.size()
+        && IntStream.range(0, difference.expected().columns().size())
+            .anyMatch(
+                i ->
+                    difference.expected().columns().get(i).type().equals("string")
+                        && !difference.actual().columns().get(i).type().equals("string"));
+  }
+
+  private Difference compare(Rows table) {
     List<String> names = names();
     // A table without the file's names is compared by position, so that they cost marks once.
     Rows actual = Comparison.align(table, names).orElse(table);
-    if (actual.columns().size() == names.size() && format.equals("csv")) {
-      read(
-          Map.of(
-              "schema",
-              actual.columns().stream()
-                  .map(column -> Engine.SPARK.quoted(column.name()) + " " + column.type())
-                  .collect(joining(", ")),
-              "mode",
-              "FAILFAST"));
-      try {
-        return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
-      } catch (EngineError error) {
-        if (!error.mentions("MALFORMED_RECORD")) {
-          throw error;
-        }
-        read(Map.of("inferSchema", "true"));
-      }
+    if (actual.columns().size() != names.size() || !format.equals("csv")) {
+      read(Map.of());
+      return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
     }
-    return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
+    Difference difference = compareCsv(actual, Map.of());
+    if (difference.isEmpty()) {
+      return difference;
+    }
+    Difference quoted = compareCsv(actual, SPREADSHEET_QUOTING);
+    return quoted.missing().size() < difference.missing().size() ? quoted : difference;
+  }
+
+  private Difference compareCsv(Rows actual, Map<String, String> dialect) {
+    Map<String, String> options = new HashMap<>(dialect);
+    options.putAll(
+        Map.of(
+            "schema",
+            actual.columns().stream()
+                .map(column -> Engine.SPARK.quoted(column.name()) + " " + column.type())
+                .collect(joining(", ")),
+            "mode",
+            "FAILFAST"));
+    try {
+      read(options);
+      return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
+    } catch (EngineError error) {
+      if (error.failure().owner() != Owner.LAB) {
+        throw error;
+      }
+      // The file does not fit the table's types, so it is read under its own.
+      options.keySet().removeAll(Set.of("schema", "mode"));
+      options.put("inferSchema", "true");
+      read(options);
+      return Comparison.TOLERANT.compare(
+          lake.inspector().collect().rows().renamed(actual.names()), actual);
+    }
   }
 
   @CanIgnoreReturnValue
@@ -97,7 +145,15 @@ record Upload(Lake lake, Location object, String format) {
     Map<String, String> options = new LinkedHashMap<>();
     if (format.equals("csv")) {
       String header =
-          lake.storage().beginning(object, 1 << 14).orElse("").lines().findFirst().orElse("");
+          lake.once(
+              List.of("header", object),
+              () ->
+                  lake.storage()
+                      .beginning(object, 1 << 14)
+                      .orElse("")
+                      .lines()
+                      .findFirst()
+                      .orElse(""));
       options.putAll(
           Map.of(
               "header",

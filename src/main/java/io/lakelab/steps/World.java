@@ -28,6 +28,7 @@ public final class World {
   private final Map<String, Long> heads = new HashMap<>();
   private @Nullable Supplier<Answer> result;
   private @Nullable Change change;
+  private List<Change> others = List.of();
   private String whyNoChange = "No step before this one has changed a table.";
   private @Nullable Diagnosis suspicion;
 
@@ -92,12 +93,24 @@ public final class World {
   }
 
   void select(Change selected) {
-    change = selected;
+    selectAmong(List.of(selected));
+  }
+
+  /** Selects the first of several changes that fit alike. */
+  void selectAmong(List<Change> fitting) {
+    change = fitting.get(0);
+    others = fitting.subList(1, fitting.size());
+  }
+
+  /** The changes that fitted as well as the selected one. */
+  List<Change> otherChanges() {
+    return others;
   }
 
   /** Selects what has been committed since the last look. */
   void selectCommit() {
     change = null;
+    others = List.of();
     whyNoChange = "The last statement changed no table: it made no snapshot.";
     for (Snapshots table : lake.tables()) {
       Snapshot head = table.current();

@@ -9,6 +9,13 @@ public record Column(String name, String type) {
     return type.equals("double") || type.equals("float");
   }
 
+  /** {@code number} for any kind of number, {@code text} for a string, and otherwise the type. */
+  public String family() {
+    return baseType().matches(".*int|decimal|float|double")
+        ? "number"
+        : type.equals("string") ? "text" : type;
+  }
+
   public boolean isNamed(String other) {
     return name.equalsIgnoreCase(other);
   }

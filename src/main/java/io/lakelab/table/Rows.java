@@ -88,6 +88,19 @@ public final class Rows implements Iterable<List<@Nullable Object>> {
     return mapped;
   }
 
+  /** The same rows, with the columns named anew from the left. */
+  public Rows renamed(List<String> names) {
+    return map(
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    i < names.size()
+                        ? new Column(names.get(i), columns.get(i).type())
+                        : columns.get(i))
+            .toList(),
+        row -> row);
+  }
+
   /** These columns, by position, in this order. */
   public Rows select(List<Integer> positions) {
     if (positions.equals(IntStream.range(0, columns.size()).boxed().toList())) {

@@ -13,11 +13,11 @@ Feature: Marks for «name»
     Scenario: The table is labs.«table»
       Then table "«table»" exists
 
-    @points:40
+    @points:«loadPoints»
     Scenario: The table was loaded with the file's rows
       Given the ingest of "«table»"
       Then the added rows are those of the upload "«file»"
-
+«typesCheck»
     @mistake
     Scenario: The table has another name
       The rest of the work was graded on the table that you did make.
@@ -33,13 +33,13 @@ Feature: Marks for «name»
       Then table "«table»" has 0 rows where "«condition»"
 
     @points:15
-    Scenario: The delete left the other rows alone
-      Given the delete from "«table»" where "«condition»"
+    Scenario: The other rows were left alone
+      Given the changes to "«table»" since its load
       Then only rows where "«condition»" have changed
 
     @mistake
-    Scenario: The delete is missing
-      The chosen rows are still in the table.
+    Scenario: The chosen rows are still there
+      No delete removed them, or a later step loaded them again.
 
       Then table "«table»" has a row where "«condition»"
 

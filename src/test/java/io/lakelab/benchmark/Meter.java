@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimap;
+import com.google.common.math.Quantiles;
 import io.lakelab.testing.Tools;
 import java.util.Locale;
 import java.util.Map;
@@ -78,6 +79,6 @@ final class Meter {
   }
 
   private double median(String name) {
-    return com.google.common.math.Quantiles.median().compute(seconds.get(name));
+    return Quantiles.median().compute(seconds.get(name));
   }
 }

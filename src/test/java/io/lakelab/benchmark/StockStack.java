@@ -28,6 +28,7 @@ import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,7 @@ final class StockStack implements AutoCloseable {
       String line = lines.readLine();
       for (; line != null && line.startsWith("TRINO "); line = lines.readLine()) {
         try (Connection connection =
-                java.sql.DriverManager.getConnection(
+                DriverManager.getConnection(
                     "jdbc:trino://" + trino.get().url().getAuthority(), "learner", null);
             java.sql.Statement statement = connection.createStatement()) {
           if (statement.execute(line.substring("TRINO ".length()))) {

@@ -141,6 +141,7 @@ class InboxTest {
         arguments(Map.of("app.py", "a", "scratch.py", "b"), "[app.py]"),
         arguments(Map.of("main.py", "import keys", "keys.py", "b"), "[main.py]"),
         arguments(Map.of("App.py", "a", "App (1).py", "a"), "[App (1).py]"),
+        arguments(Map.of("1_load.py", "a", "2_changes.sql", "b"), "[1_load.py, 2_changes.sql]"),
         arguments(Map.of("10_last.sql", "a", "2_first.sql", "b"), "[2_first.sql, 10_last.sql]"),
         arguments(
             Map.of("App.py", "a", "App (1).py", "b"),

@@ -61,6 +61,18 @@ class VerdictTest {
   }
 
   @Test
+  void aLineThatEndsInDotsExcusesNoOther() {
+    assertThat(
+            Verdict.on(
+                    new Claim(1, List.of("Loading...", "Rows loaded: 406"), true, null),
+                    "",
+                    "Loading...\nRows loaded: 407\n",
+                    List.of())
+                .failure())
+        .isNotNull();
+  }
+
+  @Test
   void aTableAfterOtherProseAboutOtherColumnsIsNoClaim() {
     assertThat(
             Verdict.on(

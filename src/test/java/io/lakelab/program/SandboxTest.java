@@ -88,6 +88,16 @@ class SandboxTest {
   }
 
   @Test
+  void aMissingModuleCountsAsBlockedEvenIfItIsCaught() {
+    try (Interpreter python = interpreter()) {
+      assertThat(
+              run(python, "try: import not_here\nexcept ImportError: print('never mind')")
+                  .blocked())
+          .containsExactly("the Python module not_here");
+    }
+  }
+
+  @Test
   void aFolderInsideOneThatIsLetInCanBeHidden() throws Exception {
     Path hidden = Folders.write(folder.resolve("shown/solutions/answer.txt"), "42").getParent();
     Folders.write(folder.resolve("shown/notes.txt"), "hello");

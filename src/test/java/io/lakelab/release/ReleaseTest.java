@@ -79,7 +79,7 @@ class ReleaseTest {
     Folders.edit(
         project.resolve("features/weather/lab.feature"), "A delete removes", "Deleting removes");
     Folders.edit(
-        project.resolve("fixtures/weather/mistakes.yaml"), "loaded-twice: {loses: 40}\n", "");
+        project.resolve("fixtures/weather/mistakes.yaml"), "loaded-twice: {loses: 30}\n", "");
     Files.delete(project.resolve("fixtures/weather/mistakes/loaded-twice.py"));
 
     assertThat(lakelab.run("release", "--baseline", "reports/release").exits(1).output())

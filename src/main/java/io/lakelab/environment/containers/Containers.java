@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.Keys;
 import io.lakelab.environment.embedded.Owners;
@@ -99,9 +100,7 @@ record Containers(Docker docker, Plan plan) {
             return "SELECT count(*) FROM system.runtime.nodes";
           }
         }.withUsername(plan.trinoUser(Role.LEARNER)).withEnv("AWS_EC2_METADATA_DISABLED", "true");
-    int version =
-        requireNonNullElse(
-            com.google.common.primitives.Ints.tryParse(image.getVersionPart()), Integer.MAX_VALUE);
+    int version = requireNonNullElse(Ints.tryParse(image.getVersionPart()), Integer.MAX_VALUE);
     plan.catalogs()
         .forEach(
             (name, home) -> {

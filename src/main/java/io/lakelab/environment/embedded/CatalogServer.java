@@ -39,6 +39,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.RESTUtil;
 import org.apache.iceberg.rest.responses.ErrorResponse;
@@ -193,7 +194,7 @@ public final class CatalogServer implements AutoCloseable {
           "This principal is not authorized for op %s in catalog %s", call.method(), warehouse);
     }
     if (grant.privilege() == Privilege.WRITE_ANYWHERE
-        && call.endpoint().equals(org.apache.iceberg.rest.Endpoint.V1_CREATE_TABLE)
+        && call.endpoint().equals(Endpoint.V1_CREATE_TABLE)
         && !grant.catalog().get().namespaceExists(call.namespace())) {
       grant.catalog().get().createNamespace(call.namespace());
     }

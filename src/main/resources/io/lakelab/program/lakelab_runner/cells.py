@@ -17,7 +17,8 @@ from .redirect import Redirect
 
 OUTPUT_KEPT = 1 << 18
 HARMLESS_COMMAND = re.compile(
-    r"!\s*(\S*pip3?|python3? -m pip|conda|mamba|ls|pwd|echo)\b.*|%\w+.*", re.DOTALL
+    r"!\s*(\S*pip3?|python3? -m pip|conda|mamba|ls|pwd|echo)\b"
+    r"|%(pip|conda|(re)?load_ext|autoreload|matplotlib|config|env|ls|pwd|whos?|history)\b"
 )
 
 
@@ -67,8 +68,9 @@ class Cells:
                     self._sql(cell["code"], cell["variable"])
                 else:
                     self._python(cell)
-            except SystemExit:
-                pass
+            except SystemExit as leaving:
+                if leaving.__context__ is not None:
+                    self._errors.stopped_by(leaving.__context__)
             except BaseException as error:
                 self._errors.stopped_by(error)
         wholes, self._wholes = self._wholes, []
@@ -121,7 +123,7 @@ class Cells:
     def _magic(self, line: str) -> DataFrame | None:
         if line.startswith("%sql "):
             return self._sql(line.removeprefix("%sql "))
-        if line.startswith("%run") or not HARMLESS_COMMAND.fullmatch(line):
+        if not HARMLESS_COMMAND.match(line):
             self._errors.blocked(f"the command {line}")
         return None
 

@@ -38,6 +38,17 @@ class Errors:
         # PySpark wraps this function when a session starts, and so wraps the watch.
         py4j.protocol.get_return_value = watched
         sys.addaudithook(self._audit)
+        sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        """As the last import finder, this hears of a missing module even if it is caught."""
+        callers = [
+            frame.filename
+            for frame in traceback.extract_stack()[:-1]
+            if "importlib" not in frame.filename
+        ]
+        if callers and callers[-1] in self.files:
+            self.blocked(f"the Python module {name}")
 
     def stopped_by(self, error: BaseException) -> None:
         """The cell has ended in an exception."""
@@ -108,4 +119,4 @@ def _is_sandbox(error: BaseException) -> bool:
     unset_variable = isinstance(error, KeyError) and traceback.extract_tb(error.__traceback__)[
         -1
     ].filename.endswith(("os.py", "<frozen os>"))
-    return unset_variable or isinstance(error, (ModuleNotFoundError, EOFError))
+    return unset_variable or isinstance(error, ModuleNotFoundError | EOFError)

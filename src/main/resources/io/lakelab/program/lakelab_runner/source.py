@@ -17,6 +17,7 @@ MEANINGS = [
     ("KEY$|TOKEN|PASSWORD", "secret-key"),
 ]
 ENVIRONMENT = re.compile(r"(os\.)?(environ|environ\.get|getenv)")
+TIMED = re.compile(r"^([ \t]*(?:\w+[ \t]*=[ \t]*)?)%time[ \t]+", re.MULTILINE)
 MAGIC_LINE = re.compile(r"^([ \t]*)(\w+[ \t]*=[ \t]*)?([%!].*)$", re.MULTILINE)
 
 
@@ -26,14 +27,23 @@ def parse(code: str, file: str, first_line: int) -> ast.Module:
     try:
         return ast.parse(code, file)
     except SyntaxError:
+        code = TIMED.sub(r"\1", code)
         calls = MAGIC_LINE.sub(lambda m: f"{m[1]}{m[2] or ''}_lakelab_magic({m[3]!r})", code)
         return ast.parse(calls, file)
 
 
 def expects(tree: ast.Module, name: str) -> bool:
-    """Whether the code uses a name that it never sets, as a notebook uses `spark`."""
-    uses = [n.ctx for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == name]
-    return bool(uses) and not any(isinstance(use, ast.Store) for use in uses)
+    """Whether the code uses a name before it sets it, as a notebook uses `spark`."""
+    for statement in tree.body:
+        uses = [n.ctx for n in ast.walk(statement) if isinstance(n, ast.Name) and n.id == name]
+        sets = any(isinstance(use, ast.Store) for use in uses)
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef) or not uses:
+            continue
+        if isinstance(statement, ast.Assign):
+            return any(isinstance(use, ast.Load) for use in uses)
+        return not sets
+    everywhere = [n.ctx for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == name]
+    return bool(everywhere) and not any(isinstance(use, ast.Store) for use in everywhere)
 
 
 class Parameters(ast.NodeTransformer):
@@ -41,6 +51,7 @@ class Parameters(ast.NodeTransformer):
 
     def __init__(self, meanings: dict[str, str], values: dict[str, str]) -> None:
         self._constants = {name.lower(): values[meaning] for name, meaning in meanings.items()}
+        self._declared = set(meanings)
         self._values = values
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
@@ -65,7 +76,7 @@ class Parameters(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def _value(self, target: ast.expr, value: ast.expr) -> ast.expr:
-        if isinstance(target, ast.Name) and target.id.lower() in self._constants:
+        if isinstance(target, ast.Name) and self._is_parameter(target.id, value):
             return ast.copy_location(ast.Constant(self._constants[target.id.lower()]), value)
         if (
             isinstance(target, ast.Tuple)
@@ -74,6 +85,14 @@ class Parameters(ast.NodeTransformer):
         ):
             value.elts = [self._value(*pair) for pair in zip(target.elts, value.elts)]
         return value
+
+    def _is_parameter(self, name: str, value: ast.expr) -> bool:
+        """In another letter case the name may be the learner's own: `catalog = spark.catalog`."""
+        text = ast.unparse(value)
+        if name.lower() not in self._constants or "s3a://" in text:
+            return False
+        literal = isinstance(value, ast.Constant) and isinstance(value.value, str)
+        return name in self._declared or literal or ENVIRONMENT.match(text) is not None
 
     def _provide(self, reader: ast.expr, name: ast.expr) -> None:
         if (

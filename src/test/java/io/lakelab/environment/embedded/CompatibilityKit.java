@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.rest.RESTCompatibilityKitCatalogTests;
@@ -28,8 +29,7 @@ class CompatibilityKit extends RESTCompatibilityKitCatalogTests {
   public void testLoadTableWithMissingMetadataFile(@TempDir Path unused) {
     TableIdentifier name = TableIdentifier.of("lost", "table");
     catalog().createNamespace(name.namespace());
-    org.apache.iceberg.BaseTable table =
-        (org.apache.iceberg.BaseTable) catalog().createTable(name, SCHEMA);
+    BaseTable table = (BaseTable) catalog().createTable(name, SCHEMA);
     String file = table.operations().current().metadataFileLocation();
     table.io().deleteFile(file);
 
