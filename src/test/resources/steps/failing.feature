@@ -284,6 +284,7 @@ Feature: Each check can fail
 
   Scenario: nothing since the load
     Given the changes to "orders" since its load
+    Then only rows where "id = 1" have changed
     # has not changed since its load
 
   Scenario: rows lost since the load
