@@ -282,10 +282,12 @@ Feature: Each check can fail
     Then table "orders" has 1 column
     # expected 1 column, found 3
 
-  Scenario: nothing since the load
+  Scenario: a second delete that takes another row
+    When I delete from "orders" where "id = 1"
+    And I delete from "orders" where "id = 2"
     Given the changes to "orders" since its load
     Then only rows where "id = 1" have changed
-    # has not changed since its load
+    # 1 of the 2 rows that do not meet id = 1 have changed or gone
 
   Scenario: rows lost since the load
     When I delete from "orders" where "id = 1"
