@@ -11,10 +11,15 @@ def start(sockets: dict[str, str]) -> None:
     listeners = [
         (socket.create_server(("127.0.0.1", int(port))), path) for port, path in sockets.items()
     ]
+    runner_ended, held_by_runner = os.pipe()
     if listeners and os.fork() == 0:
+        os.close(held_by_runner)
         for listener, path in listeners:
             threading.Thread(target=_serve, args=(listener, path)).start()
-        threading.Event().wait()
+        # The sandbox lasts as long as any process in it, so this one ends with the runner.
+        os.read(runner_ended, 1)
+        os._exit(0)
+    os.close(runner_ended)
     for listener, _ in listeners:
         listener.close()
 
