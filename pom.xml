@@ -352,7 +352,7 @@
         <version>${jte.version}</version>
         <configuration>
           <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
-          <targetDirectory>${project.build.directory}/generated-sources/jte</targetDirectory>
+          <targetDirectory>${project.build.directory}/jte</targetDirectory>
           <contentType>Html</contentType>
           <trimControlStructures>true</trimControlStructures>
         </configuration>
@@ -366,6 +366,19 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <executions>
+          <!-- jte rewrites its sources each time. A copy keeps the dates of the unchanged ones,
+               and so spares every run a full compilation. -->
+          <execution>
+            <id>templates</id>
+            <phase>process-sources</phase>
+            <goals><goal>copy-resources</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/generated-sources/jte</outputDirectory>
+              <resources><resource><directory>${project.build.directory}/jte</directory></resource></resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -373,6 +386,17 @@
         <configuration>
           <testIncludes><testInclude>${compiled.tests}</testInclude></testIncludes>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.build.directory}/generated-sources/jte</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -124,10 +124,9 @@ public final class Doctor {
 
   private List<Check> examine(Environment environment, Consumer<Check> listener) {
     Findings findings = new Findings(listener);
-    Examination examination = new Examination(environment, lab, findings);
-    examination.run();
+    new Examination(environment, lab, findings).run();
     if (environment instanceof ExistingEnvironment) {
-      examination.prerequisites();
+      Prerequisites.look(environment.site(lab), lab, findings);
     }
     return findings.checks();
   }

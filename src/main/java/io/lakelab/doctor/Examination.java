@@ -13,18 +13,13 @@ import io.lakelab.engine.Need;
 import io.lakelab.engine.Reach;
 import io.lakelab.engine.RestCatalogClient;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Scope;
 import io.lakelab.engine.Site;
 import io.lakelab.engine.SparkSettings;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Check;
-import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Failure;
-import io.lakelab.result.Owner;
 import io.lakelab.result.Problem;
 import io.lakelab.steps.Expect;
 import io.lakelab.table.Rows;
@@ -72,36 +67,6 @@ final class Examination {
       roundTrip();
     } finally {
       giveBack();
-    }
-  }
-
-  /** Looks, without writing, for what the lab expects to be there under its real names. */
-  void prerequisites() {
-    try (Lake real = new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
-      findings.follow(real);
-      for (String needed : lab.prerequisites()) {
-        if (needed.equals(Lab.NAMESPACE)) {
-          findings.observe(
-              Layer.LAB,
-              "The namespace %s exists".formatted(real.namespaceIn(Engine.SPARK)),
-              () ->
-                  present(
-                      real.catalog().hasNamespace(real.namespace()),
-                      "namespace " + real.namespace(),
-                      "Run CREATE NAMESPACE " + real.namespaceIn(Engine.SPARK)));
-        } else {
-          Location object = real.folder().resolve(lab.fixtures().key(needed));
-          findings.observe(
-              Layer.LAB,
-              object + " is uploaded",
-              () ->
-                  present(
-                      real.storage().list(object, 1).contains(object),
-                      "object " + object,
-                      "Upload %s under that key"
-                          .formatted(TextFile.show(lab.fixtures().file(needed)))));
-        }
-      }
     }
   }
 
@@ -324,19 +289,6 @@ final class Examination {
         .session(engine)
         .run("SELECT name FROM %s WHERE id = 2".formatted(lake().table(engine, BY_SPARK)))
         .rows();
-  }
-
-  private static String present(boolean found, String what, String fix) {
-    if (!found) {
-      throw new Problem(
-          Failure.of(Owner.ENVIRONMENT, Exit.FAILED, "There is no " + what)
-              .explainedBy(
-                  new Diagnosis(
-                      "prerequisite-missing",
-                      "The lab expects it to be there before it starts.",
-                      fix + ".")));
-    }
-    return "";
   }
 
   /** A fault that the labs can live with is named, and fails nothing. */

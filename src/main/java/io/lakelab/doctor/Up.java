@@ -86,10 +86,7 @@ public final class Up {
     Map<String, String> settings =
         new LinkedHashMap<>(
             Maps.filterKeys(LocalSpark.SETTINGS, key -> key.equals("spark.sql.extensions")));
-    site.sparkSettings(Role.LEARNER)
-        .forEach(
-            (key, value) ->
-                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
+    settings.putAll(site.contextSettings());
     Versions versions = lab.versions();
     return """
     # Storage: %s, bucket %s%s

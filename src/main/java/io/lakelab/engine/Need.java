@@ -5,5 +5,7 @@ public enum Need {
   SPARK,
   TRINO,
   /** The scenario looks at files or plans, which settings for small data would change. */
-  STOCK_SETTINGS
+  STOCK_SETTINGS,
+  /** The scenario ends Spark's process, and so leaves the next one a cold JVM. */
+  RESTART
 }

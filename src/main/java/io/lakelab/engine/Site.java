@@ -37,6 +37,16 @@ public interface Site {
   /** Waits until Trino is up. */
   TrinoAccess trino(Role role);
 
+  /** The learner's settings, as the defaults of a whole Spark context. */
+  default Map<String, String> contextSettings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    sparkSettings(Role.LEARNER)
+        .forEach(
+            (key, value) ->
+                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
+    return settings;
+  }
+
   /** The settings of a Spark session that signs in as this role. */
   default Map<String, String> sparkSettings(Role role) {
     Account account = account(role);

@@ -36,7 +36,9 @@ public final class SparkSession implements SqlSession {
           "spark.sql.codegen.wholeStage",
           "false",
           "spark.sql.codegen.factoryMode",
-          "NO_CODEGEN");
+          "NO_CODEGEN",
+          "spark.sql.ui.explainMode",
+          "simple");
 
   private static final Logger LOG = LoggerFactory.getLogger(SparkSession.class);
 

@@ -14,16 +14,21 @@ public final class Sparks implements AutoCloseable {
   private final Function<Lab, SparkEngine.Launcher> launchers;
   private final Map<Key, SparkEngine> engines = new LinkedHashMap<>();
 
-  private record Key(Versions versions, boolean large) {}
+  private record Key(Versions versions, boolean large, int lane) {}
 
   public Sparks(Workspace workspace, Function<Lab, SparkEngine.Launcher> launchers) {
     this.workspace = workspace;
     this.launchers = launchers;
   }
 
-  public synchronized SparkEngine of(Lab lab) {
+  public SparkEngine of(Lab lab) {
+    return of(lab, 0);
+  }
+
+  /** The Spark of one of several lanes that work side by side. */
+  public synchronized SparkEngine of(Lab lab, int lane) {
     return engines.computeIfAbsent(
-        new Key(lab.versions(), lab.fixtures().areLarge()),
+        new Key(lab.versions(), lab.fixtures().areLarge(), lane),
         key -> workspace.own(new SparkEngine(launchers.apply(lab), workspace)));
   }
 

@@ -125,7 +125,11 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
                         mark.mistakes().stream().map(Mark.Mistake::name).collect(joining("; ")),
                         mark.override(),
                         mark.submissionHash(),
-                        mark.rubricHash()));
+                        mark.rubricHash(),
+                        mark.items().stream()
+                            .filter(item -> item.status() == Status.FAILED)
+                            .map(Mark.Item::name)
+                            .collect(joining("; "))));
     List<String> header =
         List.of(
             "student",
@@ -139,7 +143,8 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
             "mistakes",
             "override",
             "submission_sha256",
-            "rubric_sha256");
+            "rubric_sha256",
+            "checks_not_met");
     return Sheet.format(
         Stream.concat(
                 Stream.of(header),

@@ -53,6 +53,15 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
         .map(Scenario::file)
         .distinct()
         .forEach(file -> hash.putString(TextFile.read(file).replace("\r", ""), UTF_8));
+    // A file of expected rows decides marks as much as the step that names it.
+    lab.fixtures().names().stream()
+        .filter(name -> !lab.fixtures().keys().containsKey(name))
+        .filter(
+            name ->
+                all.stream()
+                    .flatMap(scenario -> scenario.steps().stream())
+                    .anyMatch(step -> step.contains('"' + name + '"')))
+        .forEach(name -> hash.putBytes(Submission.hashOf(lab.fixtures().file(name)).asBytes()));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
   }
 

@@ -1,6 +1,5 @@
 package io.lakelab.grade;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
@@ -112,11 +111,7 @@ final class SubmittedCode implements Grade.Source {
 
   @Override
   public Map<String, String> versions() {
-    return ImmutableMap.<String, String>builder()
-        .put("Spark", rubric.lab().versions().spark())
-        .put("Iceberg", rubric.lab().versions().iceberg())
-        .putAll(environment.versions())
-        .buildKeepingLast();
+    return environment.versions(rubric.lab());
   }
 
   private void proveSolution() {

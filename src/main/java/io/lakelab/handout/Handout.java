@@ -3,7 +3,6 @@ package io.lakelab.handout;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multiset;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
@@ -87,19 +86,14 @@ public final class Handout {
       Handout handout = new Handout(file, lab, workspace);
       EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
       List<Check> checks = handout.check(environment, sandbox.apply(workspace), stale);
-      Map<String, String> versions =
-          ImmutableMap.<String, String>builder()
-              .put("Spark", lab.versions().spark())
-              .put("Iceberg", lab.versions().iceberg())
-              .putAll(environment.versions())
-              .buildKeepingLast();
+
       Results results =
           output.write(
               Results.of(
                   "handout",
                   TextFile.show(file),
                   environment.description() + (lab.isBlank() ? "" : " of " + lab.name()),
-                  versions,
+                  environment.versions(lab),
                   started,
                   checks));
       terminal.line(

@@ -37,7 +37,8 @@ public record Fixtures(Path folder, Map<String, String> keys) {
     return names().stream().anyMatch(name -> folder.resolve(name).toFile().length() > LARGE_BYTES);
   }
 
-  private List<String> names() {
+  /** Every file in the folder, by its path from there. */
+  public List<String> names() {
     return Streams.stream(MoreFiles.fileTraverser().breadthFirst(folder))
         .filter(Files::isRegularFile)
         .map(file -> folder.relativize(file).toString().replace('\\', '/'))

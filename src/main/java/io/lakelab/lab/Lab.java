@@ -34,17 +34,18 @@ public record Lab(
   public static final String FILE = "lab.yaml";
   public static final String NAMESPACE = "namespace";
   static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofMinutes(2);
+  private static final Path NOWHERE = Path.of("no lab").toAbsolutePath();
 
   /** An empty lake with a default catalog, for a job that was given no lab. */
   public static Lab blank() {
-    Path nowhere = Path.of("no lab").toAbsolutePath();
+
     return new Lab(
         "lakehouse",
-        nowhere,
+        NOWHERE,
         "An empty lakehouse",
         new Names(
             "learner", "warehouse", "demo", List.of(), "default", "shared-lake", "shared_lake"),
-        new Fixtures(nowhere, Map.of()),
+        new Fixtures(NOWHERE, Map.of()),
         List.of(),
         Map.of(),
         List.of(),
@@ -55,7 +56,7 @@ public record Lab(
   }
 
   public boolean isBlank() {
-    return folder.equals(blank().folder());
+    return folder.equals(NOWHERE);
   }
 
   public Lab on(Versions chosen) {

@@ -34,6 +34,10 @@ public record Sheet(
     Path file, char separator, List<List<String>> above, List<String> header, List<Row> rows) {
   private static final long LIMIT_BYTES = 20L << 20;
   private static final int ROWS_SEARCHED = 20;
+
+  /** A blank line, and the end of the Markdown fence that a table was copied with. */
+  private static final Set<List<String>> NO_ROW = Set.of(List.of(), List.of("```"));
+
   private static final CsvMapper CSV =
       CsvMapper.builder().enable(CsvParser.Feature.WRAP_AS_ARRAY).build();
 
@@ -137,7 +141,7 @@ public record Sheet(
     List<Row> rows =
         all.stream()
             .skip(best.position() + 1L)
-            .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
+            .filter(row -> !NO_ROW.contains(withoutBlankEnd(row.cells())))
             .map(row -> fitted(file, row, header.size()))
             .toList();
     return new Sheet(

@@ -78,10 +78,7 @@ final class Job {
             lab.fixtures().areLarge() || author == Programs.Author.HANDOUT
                 ? Map.of()
                 : SparkSession.SMALL_DATA);
-    site.sparkSettings(Role.LEARNER)
-        .forEach(
-            (key, value) ->
-                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
+    settings.putAll(site.contextSettings());
     settings.putAll(fixedSettings());
     settings.put("spark.app.name", "lakelab");
     if (lab.isBlank()) {

@@ -19,6 +19,11 @@ public final class Wire {
   /** The environment variable with the token that a worker sends before any message. */
   public static final String TOKEN_VARIABLE = "LAKELAB_WORKER_TOKEN";
 
+  /**
+   * The property, and the fact in a reply to Start, that says whether a JVM uses its class archive.
+   */
+  public static final String VM_INFO = "java.vm.info";
+
   /** IPv4, whatever the JVM prefers, since both ends and every engine must agree on it. */
   public static final InetAddress LOOPBACK = loopback();
 

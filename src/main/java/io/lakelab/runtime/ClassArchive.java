@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  * lists the classes that it loads. When a run ends and the list has grown, the archive is written
  * anew by a process that outlives the run, so nobody waits for it.
  */
-public final class ClassArchive {
+final class ClassArchive {
   private static final double GROWTH_WORTH_A_DUMP = 1.05;
   private static final Duration DUMP_LIMIT = Duration.ofMinutes(10);
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
@@ -36,7 +36,7 @@ public final class ClassArchive {
   private final Path lists;
 
   /** An archive that is brought up to date when the workspace closes. */
-  public ClassArchive(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
+  ClassArchive(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
     this.workspace = workspace;
     this.jdk = jdk;
     this.flags = flags;
@@ -67,9 +67,11 @@ public final class ClassArchive {
     return lists;
   }
 
-  /** Throws the archive away, because a JVM has found it damaged. */
-  public void discard() {
-    workspace.cache().locked("archives", () -> Files.deleteIfExists(archive()));
+  /** Throws the archive away if a JVM's description of itself shows that it found it damaged. */
+  void discardUnlessUsed(String vmInfo) {
+    if (!vmInfo.contains("sharing")) {
+      workspace.cache().locked("archives", () -> Files.deleteIfExists(archive()));
+    }
   }
 
   Path archive() {
@@ -117,7 +119,8 @@ public final class ClassArchive {
                 !line.startsWith("#")
                     && !line.startsWith("@cp")
                     && !line.contains(" source: ")
-                    && !line.contains("io/lakelab/"))
+                    && !line.contains("io/lakelab/worker/")
+                    && !line.contains("io/lakelab/protocol/"))
         .map(line -> line.startsWith("@") ? line : PER_RUN_ID.matcher(line).replaceFirst(""))
         .toList();
   }

@@ -3,6 +3,7 @@ package io.lakelab.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import eu.maveniverse.maven.mima.context.Context;
@@ -85,6 +86,16 @@ public record Jars(
 
   public static String classPath(List<Path> jars) {
     return jars.stream().map(Path::toString).collect(joining(File.pathSeparator));
+  }
+
+  /** The class path that the kit itself runs on. */
+  public static List<Path> ofThisJvm() {
+    return Splitter.on(File.pathSeparator)
+        .omitEmptyStrings()
+        .splitToStream(System.getProperty("java.class.path"))
+        .map(Path::of)
+        .filter(Files::exists)
+        .toList();
   }
 
   private static Optional<List<Path>> recall(Path file) {

@@ -1,6 +1,7 @@
 package io.lakelab.runtime;
 
 import com.google.common.base.Strings;
+import io.lakelab.protocol.Wire;
 import io.lakelab.result.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,10 +17,13 @@ import java.util.stream.Stream;
 public final class Jvm {
   /** On a short run the optimising compiler and a concurrent collector cost more than they give. */
   public static final List<String> QUICK_START =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-Xmx1g");
-
-  /** The fact, in a worker's reply to Start, that says whether it could use its class archive. */
-  public static final String VM_INFO = "java.vm.info";
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-Xms256m",
+          "-Xmx1g",
+          "-XX:MetaspaceSize=256m",
+          "-XX:MaxTenuringThreshold=1");
 
   /** Variables that would lead a child to the user's own accounts or installations. */
   private static final Pattern FOREIGN =
@@ -98,9 +102,7 @@ public final class Jvm {
   /** Takes what a started worker said of its JVM, and returns the rest of what it said. */
   public Map<String, String> started(Map<String, String> facts) {
     Map<String, String> rest = new LinkedHashMap<>(facts);
-    if (!Strings.nullToEmpty(rest.remove(VM_INFO)).contains("sharing")) {
-      archive.discard();
-    }
+    archive.discardUnlessUsed(Strings.nullToEmpty(rest.remove(Wire.VM_INFO)));
     return rest;
   }
 

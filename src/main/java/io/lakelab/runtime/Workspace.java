@@ -40,6 +40,7 @@ public final class Workspace implements AutoCloseable {
     this.logs = logs;
     this.scratch = cache.locked("runs", this::claimScratch);
     own(KitLog.writeTo(log("lakelab")));
+    OwnArchive.keep(this);
     Interrupts.add(onInterrupt);
   }
 

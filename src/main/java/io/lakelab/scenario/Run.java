@@ -135,7 +135,6 @@ final class Run implements AutoCloseable {
             List.copyOf(steps),
             tables);
     checks.put(ended, check);
-    host.finished(ended, check);
   }
 
   @Override

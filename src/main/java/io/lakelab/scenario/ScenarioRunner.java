@@ -52,8 +52,6 @@ public final class ScenarioRunner {
         }
       };
     }
-
-    default void finished(Scenario scenario, Check check) {}
   }
 
   public ScenarioRunner(Lab lab) {

@@ -25,6 +25,7 @@ import io.lakelab.steps.SessionSteps;
 import io.lakelab.steps.SqlSteps;
 import io.lakelab.steps.StorageSteps;
 import io.lakelab.steps.TableSteps;
+import io.lakelab.steps.UploadSteps;
 import io.lakelab.steps.Usage;
 import io.lakelab.steps.Words;
 import java.lang.annotation.Annotation;
@@ -53,6 +54,7 @@ public final class Vocabulary {
           .put("History", HistorySteps.class)
           .put("Sessions and people", SessionSteps.class)
           .put("Rubrics", RubricSteps.class)
+          .put("A table against its upload", UploadSteps.class)
           .buildOrThrow();
 
   private final List<Class<?>> classes;

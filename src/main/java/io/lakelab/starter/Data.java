@@ -1,19 +1,28 @@
 package io.lakelab.starter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
-import io.lakelab.engine.Misread;
+import io.lakelab.engine.Engine;
 import io.lakelab.lab.Sheet;
 import io.lakelab.lab.TextFile;
+import io.lakelab.report.Json;
 import io.lakelab.result.Problem;
+import io.lakelab.table.Column;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +32,21 @@ import org.jspecify.annotations.Nullable;
  * @param content the file, or for CSV its rows written again with commas and nothing above the
  *     header
  * @param options what Spark's reader needs to be told
+ * @param zeroPadded the positions of the columns that hold a number such as 06200
  */
-record Data(String fileName, String format, ByteSource content, Map<String, String> options) {
+record Data(
+    String fileName,
+    String format,
+    ByteSource content,
+    Map<String, String> options,
+    Set<Integer> zeroPadded) {
+  private static final Pattern ZERO_PADDED = Pattern.compile("\\s*0\\d+\\s*");
   private static final String SAMPLE = "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,tea,3.0\n";
 
   /** The file's data or, without a file, a few orders. */
   static Data of(@Nullable Path file, String table) {
     if (file == null) {
-      return csv(table, SAMPLE, Map.of());
+      return csv(table, SAMPLE, Map.of(), Set.of());
     }
     if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet")) {
       return csv(table, Sheet.read(file));
@@ -38,7 +54,55 @@ record Data(String fileName, String format, ByteSource content, Map<String, Stri
     if (!Files.isRegularFile(file)) {
       throw Problem.badInput("%s does not exist.".formatted(TextFile.show(file)));
     }
-    return new Data(table + ".parquet", "parquet", MoreFiles.asByteSource(file), Map.of());
+    return new Data(
+        table + ".parquet", "parquet", MoreFiles.asByteSource(file), Map.of(), Set.of());
+  }
+
+  /**
+   * The data with its columns declared, if the types that Spark inferred would drop leading zeros.
+   */
+  Data keepingZeros(List<Column> inferred) {
+    if (zeroPadded.stream()
+        .noneMatch(position -> inferred.get(position).family().equals("number"))) {
+      return this;
+    }
+    Map<String, String> declared = new LinkedHashMap<>(options);
+    declared.remove("inferSchema");
+    declared.put(
+        "schema",
+        IntStream.range(0, inferred.size())
+            .mapToObj(
+                i ->
+                    Engine.SPARK.quoted(inferred.get(i).name())
+                        + " "
+                        + (zeroPadded.contains(i) ? "string" : inferred.get(i).type()))
+            .collect(joining(", ")));
+    return new Data(fileName, format, content, declared, zeroPadded);
+  }
+
+  /** The same data with every column read as text. */
+  Data untyped() {
+    return new Data(
+        fileName,
+        format,
+        content,
+        Maps.filterKeys(options, key -> !key.matches("inferSchema|schema")),
+        zeroPadded);
+  }
+
+  /** The PySpark call that reads the data from the learner's bucket. */
+  String pythonRead() {
+    return options.entrySet().stream()
+        .map(
+            option ->
+                ", %s=%s"
+                    .formatted(
+                        option.getKey(),
+                        option.getValue().equals("true")
+                            ? "True"
+                            : Json.MAPPER.getNodeFactory().textNode(option.getValue())))
+        .collect(
+            joining("", "spark.read.%s(f\"s3a://{BUCKET}/%s\"".formatted(format, fileName), ")"));
   }
 
   private static Data csv(String table, Sheet sheet) {
@@ -54,12 +118,7 @@ record Data(String fileName, String format, ByteSource content, Map<String, Stri
       throw Problem.badInput(
           "%s seems to have no header: its first row is all numbers.".formatted(file));
     }
-    if (!sheet.rows().isEmpty() && Misread.areTypeNames(sheet.rows().get(0).cells())) {
-      throw sheet.error(
-          sheet.rows().get(0),
-          "This line holds type names. Spark would read it as a row, and so take every column for"
-              + " text. Delete it.");
-    }
+    StrayRows.refuse(sheet);
     String text =
         Sheet.format(
                 Stream.concat(
@@ -76,10 +135,21 @@ record Data(String fileName, String format, ByteSource content, Map<String, Stri
     if (text.lines().count() > sheet.rows().size() + 1L) {
       options.put("multiLine", "true");
     }
-    return csv(table, text, options);
+    return csv(
+        table,
+        text,
+        options,
+        IntStream.range(0, sheet.header().size())
+            .filter(
+                i ->
+                    sheet.rows().stream()
+                        .anyMatch(row -> ZERO_PADDED.matcher(row.cells().get(i)).matches()))
+            .boxed()
+            .collect(Collectors.toSet()));
   }
 
-  private static Data csv(String table, String text, Map<String, String> options) {
+  private static Data csv(
+      String table, String text, Map<String, String> options, Set<Integer> zeroPadded) {
     return new Data(
         table + ".csv",
         "csv",
@@ -88,6 +158,7 @@ record Data(String fileName, String format, ByteSource content, Map<String, Stri
             .put("header", "true")
             .put("inferSchema", "true")
             .putAll(options)
-            .buildOrThrow());
+            .buildOrThrow(),
+        zeroPadded);
   }
 }

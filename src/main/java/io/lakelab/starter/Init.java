@@ -28,21 +28,6 @@ public final class Init {
   private static final List<String> LAB_FILES =
       List.of("lab.yaml", "lab.feature", "rubric.feature", "handout.md");
 
-  /** The part of the rubric for data that Spark reads as text unless it is told otherwise. */
-  private static final String TYPES_CHECK =
-      """
-
-          @points:10
-          Scenario: The columns have the file's types
-            Then table "%1$s" has types where the upload "%2$s" has them
-
-          @mistake
-          Scenario: All columns are text
-            Without the option inferSchema, Spark reads every CSV column as a string.
-
-            Then every column of "%1$s" is text
-      """;
-
   private Init() {}
 
   /** Writes the lab under features/ and fixtures/ in a project's folder. */
@@ -68,11 +53,11 @@ public final class Init {
         new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"))) {
       terminal.status("Reading the data with Spark");
       Survey survey = Survey.of(data, workspace);
-      Map<String, String> values = values(name, table, data, survey);
+      Map<String, String> values = values(name, table, survey);
       for (String file : LAB_FILES) {
         Output.replace(lab.resolve(file), fill(file, values));
       }
-      writeSubmissions(fixtures, values, hasInferredTypes(data, survey));
+      writeSubmissions(fixtures, values, survey);
       data.content().copyTo(MoreFiles.asByteSink(fixtures.resolve(data.fileName())));
       terminal.line(
           """
@@ -94,7 +79,7 @@ public final class Init {
     }
   }
 
-  private static void writeSubmissions(Path fixtures, Map<String, String> values, boolean typed)
+  private static void writeSubmissions(Path fixtures, Map<String, String> values, Survey survey)
       throws IOException {
     String solution = fill("solution.py.txt", values);
     Output.replace(fixtures.resolve("solutions/reference.py"), solution);
@@ -113,41 +98,27 @@ public final class Init {
         .forEach(
             (mistake, code) ->
                 Output.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
-    if (typed) {
+    if (survey.hasTypesToLose()) {
       Output.replace(
-          fixtures.resolve("mistakes/all-text.py"), solution.replace(", inferSchema=True", ""));
+          fixtures.resolve("mistakes/all-text.py"),
+          solution.replace(survey.data().pythonRead(), survey.data().untyped().pythonRead()));
     }
   }
 
-  private static boolean hasInferredTypes(Data data, Survey survey) {
-    return data.options().containsKey("inferSchema")
-        && survey.columns().stream().anyMatch(column -> !column.type().equals("string"));
-  }
-
-  private static Map<String, String> values(String name, String table, Data data, Survey survey) {
-    String options =
-        data.options().entrySet().stream()
-            .map(
-                option ->
-                    ", %s=%s"
-                        .formatted(
-                            option.getKey(),
-                            option.getValue().equals("true")
-                                ? "True"
-                                : "'" + option.getValue() + "'"))
-            .collect(joining());
-    boolean typed = hasInferredTypes(data, survey);
+  private static Map<String, String> values(String name, String table, Survey survey)
+      throws IOException {
+    Data data = survey.data();
+    boolean typed = survey.hasTypesToLose();
     return ImmutableMap.<String, String>builder()
         .put("loadPoints", typed ? "30" : "40")
-        .put("typesCheck", typed ? TYPES_CHECK.formatted(table, data.fileName()) : "")
+        .put(
+            "typesCheck",
+            typed ? fill("types-check.txt", Map.of("table", table, "file", data.fileName())) : "")
         .put("typesMistake", typed ? "all-text: {loses: 10, named: All columns are text}\n" : "")
         .put("name", name)
         .put("table", table)
         .put("file", data.fileName())
-        .put(
-            "read",
-            "spark.read.%s(f\"s3a://{BUCKET}/%s\"%s)"
-                .formatted(data.format(), data.fileName(), options))
+        .put("read", data.pythonRead())
         .put(
             "with",
             data.options().isEmpty()

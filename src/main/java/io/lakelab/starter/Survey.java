@@ -27,21 +27,25 @@ import java.util.Set;
 /**
  * What real Spark makes of the data, and a condition that picks some of its rows but not all.
  *
+ * @param data the data with the options that it is best read with
  * @param matching how many rows meet the condition
  */
-record Survey(List<Column> columns, long rows, String condition, long matching) {
-
-  static Survey of(Data data, Workspace workspace) throws IOException {
-    Path file = workspace.scratch("data").resolve(data.fileName());
-    data.content().copyTo(MoreFiles.asByteSink(file));
+record Survey(Data data, List<Column> columns, long rows, String condition, long matching) {
+  static Survey of(Data given, Workspace workspace) throws IOException {
+    Path file = workspace.scratch("data").resolve(given.fileName());
+    given.content().copyTo(MoreFiles.asByteSink(file));
     Lab lab = Lab.blank();
     EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
     environment.prepare(Map.of(lab, Set.of(Need.SPARK)));
     try (Lake lake = environment.lend(lab, Set.of(Need.SPARK))) {
-      Location object = lake.folder().resolve(data.fileName());
+      Location object = lake.folder().resolve(given.fileName());
       lake.storage().upload(file, object);
       SparkSession spark = lake.spark();
-      spark.read(data.format(), object.toString(), data.options());
+      Data data =
+          given.keepingZeros(spark.read(given.format(), object.toString(), given.options()));
+      if (!data.equals(given)) {
+        spark.read(data.format(), object.toString(), data.options());
+      }
       // Through a table, since Iceberg widens or refuses some of Spark's types.
       spark.run("CREATE NAMESPACE " + lake.namespaceIn(Engine.SPARK));
       String table = lake.table(Engine.SPARK, "data");
@@ -55,7 +59,14 @@ record Survey(List<Column> columns, long rows, String condition, long matching) 
                   column.name().matches("[\\p{L}\\p{N}_ ()%/#-]+")
                       && !column.baseType().matches("array|map|struct|binary|timestamp.*"))
           .sorted(Comparator.comparing(column -> !column.type().equals("string")))
-          .flatMap(column -> pick(spark, table, column, columns, rows).stream())
+          .flatMap(
+              column ->
+                  pick(spark, table, column, rows)
+                      .map(
+                          choice ->
+                              new Survey(
+                                  data, columns, rows, choice.condition(), choice.matching()))
+                      .stream())
           .findFirst()
           .orElseThrow(
               () ->
@@ -69,9 +80,16 @@ record Survey(List<Column> columns, long rows, String condition, long matching) 
     }
   }
 
+  /** Whether a learner can get the types wrong, by reading every column as text. */
+  boolean hasTypesToLose() {
+    return data.format().equals("csv")
+        && columns.stream().anyMatch(column -> !column.type().equals("string"));
+  }
+
+  private record Choice(String condition, long matching) {}
+
   /** The column's commonest plain value, unless every row has it. */
-  private static Optional<Survey> pick(
-      SparkSession spark, String table, Column column, List<Column> columns, long rows) {
+  private static Optional<Choice> pick(SparkSession spark, String table, Column column, long rows) {
     String name = Engine.SPARK.quoted(column.name());
     Rows commonest =
         spark
@@ -91,9 +109,7 @@ record Survey(List<Column> columns, long rows, String condition, long matching) 
         .findFirst()
         .map(
             row ->
-                new Survey(
-                    columns,
-                    rows,
+                new Choice(
                     column.type().equals("string")
                         ? "%s = '%s'".formatted(left, row.get(0))
                         : "%s = CAST('%s' AS %s)".formatted(left, row.get(0), column.type()),

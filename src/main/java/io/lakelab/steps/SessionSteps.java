@@ -4,6 +4,7 @@ import io.cucumber.java.en.Given;
 import io.cucumber.java.en.When;
 import io.lakelab.engine.Absent;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
 import java.util.Objects;
 
@@ -19,6 +20,7 @@ public final class SessionSteps {
   @Usage(
       value = "Kills Spark's process and starts another.",
       example = "I restart Spark",
+      needs = {Need.SPARK, Need.RESTART},
       writes = true)
   public void restartSpark() {
     lake.site().spark().restart();

@@ -9,6 +9,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Location;
+import io.lakelab.engine.Snapshots;
 import io.lakelab.result.Owner;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
@@ -67,7 +68,13 @@ record Upload(Lake lake, Location object, String format) {
     return uploads;
   }
 
-  List<String> names() {
+  /** Whether a table has a column for each name in the file's header. */
+  boolean hasNamesIn(Snapshots table) {
+    return names().stream()
+        .allMatch(name -> table.metadata().schema().caseInsensitiveFindField(name) != null);
+  }
+
+  private List<String> names() {
     return lake.once(
         List.of("names", object), () -> read(Map.of()).stream().map(Column::name).toList());
   }

@@ -18,8 +18,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** The main loop of a child process: it answers one request at a time and dies with the kit. */
 abstract class Worker {
-  /** The fact, in the reply to Start, that says whether the JVM could use its class archive. */
-  private static final String VM_INFO = "java.vm.info";
 
   /** Carries out a request, sending any rows on the wire, and returns the facts of the reply. */
   abstract Map<String, String> handle(Request request, Wire wire) throws Exception;
@@ -44,7 +42,7 @@ abstract class Worker {
     try {
       Map<String, String> facts = new LinkedHashMap<>(handle(request, wire));
       if (request instanceof Request.Start) {
-        facts.put(VM_INFO, System.getProperty(VM_INFO, ""));
+        facts.put(Wire.VM_INFO, System.getProperty(Wire.VM_INFO, ""));
       }
       return new Reply.Done(facts);
     } catch (Exception

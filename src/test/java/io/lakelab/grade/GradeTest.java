@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
+import io.lakelab.lab.LabFile;
 import io.lakelab.lab.Yaml;
 import io.lakelab.report.Json;
 import io.lakelab.testing.Folders;
@@ -94,6 +95,7 @@ class GradeTest {
                 "Row 8",
                 "missing"));
     assertThat(first.output()).contains("Code was run 7 times");
+    assertThat(first.file("grades.csv")).contains(",The delete removed no other car\r\n");
     assertThat(first.file("gradebook.csv"))
         .contains(
             "Row 1,1,A,20\r\nRow 2,2,A,15\r\n", "Row 5,5,A,\r\n", "Row 7,7,A,0\r\nRow 8,8,A,\r\n");
@@ -143,6 +145,23 @@ class GradeTest {
 
     assertThat(outcome.output()).contains("Nobody was graded", "The lab's own solution got 85/100");
     assertThat(outcome.out().resolve("grades.csv")).doesNotExist();
+  }
+
+  @Test
+  void anEditToAFileOfExpectedRowsChangesTheRubric() throws Exception {
+    Path lab = Folders.copyLab("cars-crud", project);
+    Folders.edit(
+        lab.resolve("rubric.feature"),
+        "Then table \"cars\" exists",
+        "Then table \"cars\" holds the rows of \"expected/after-update.csv\"");
+    String before = Rubric.of(LabFile.read(lab)).hash();
+
+    Folders.edit(
+        project.resolve("fixtures/cars-crud/expected/after-update.csv"),
+        "Chevelle Malibu",
+        "Chevelle");
+
+    assertThat(Rubric.of(LabFile.read(lab)).hash()).isNotEqualTo(before);
   }
 
   @Test

@@ -24,6 +24,7 @@ class SheetTest {
         "NAME;User_ID\nJosé;7",
         "name\tuser id\nJosé\t7\n",
         "Class list, spring\n\nname;user id;;\n;;;\n José ;\"7\";;\n\n",
+        "```csv\nname,user id\nJosé,7\n```\n",
         "sep=;\nname;user id\nJosé;7\n",
         "Name\nname,user id\nJosé,7\n"
       })

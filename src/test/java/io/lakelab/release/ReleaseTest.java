@@ -65,14 +65,17 @@ class ReleaseTest {
         project.resolve("my data.csv"),
         "\uFEFFStations, 2026;;\r\n"
             + ";;\r\n"
-            + "Name;Height (m);Note\r\n"
-            + "Säntis;2502;\"says \"\"hi\"\"; twice\"\r\n\r\n"
-            + "Oslo;94;\r\n"
-            + "Oslo;23;\"two\r\n"
+            + "Name;Height (m);Code;Note\r\n"
+            + "Säntis;2502;0680;\"says \"\"hi\"\"; twice\"\r\n\r\n"
+            + "Oslo;94;1492;\r\n"
+            + "Oslo;23;1493;\"two\r\n"
             + "lines\"\r\n");
     Lakelab lakelab = Lakelab.in(project);
     assertThat(lakelab.run("init", "weather", "--data", "my data.csv").exits(0).output())
-        .contains("3 rows of 3 columns");
+        .contains("3 rows of 4 columns");
+    assertThat(project.resolve("features/weather/lab.feature"))
+        .content()
+        .containsPattern("\\| Code +\\| string ");
     assertThat(lakelab.run("release").exits(0).results().with(Status.NOT_RUN)).isEmpty();
 
     Folders.edit(project.resolve("features/weather/handout.md"), "```text\n1\n", "```text\n2\n");

@@ -49,7 +49,7 @@ public final class Tools {
       throws IOException, InterruptedException {
     lakelab.run("--version").exits(0);
     Path programs = Files.createDirectory(folder.resolve("bin"));
-    for (String program : List.of("dirname", "cat", "find", "head")) {
+    for (String program : List.of("dirname", "cat", "find", "head", "mkdir")) {
       Files.createSymbolicLink(programs.resolve(program), require(program));
     }
     return lakelab

@@ -5,16 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.lakelab.engine.Fault;
+import io.lakelab.lab.Lab;
 import io.lakelab.result.Check;
 import io.lakelab.result.Owner;
+import io.lakelab.result.Results;
+import io.lakelab.result.Status;
 import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -101,13 +107,38 @@ class VerifyTest {
         run.interrupt();
       }
 
-      assertThat(children).hasSize(2);
+      assertThat(children).hasSizeGreaterThanOrEqualTo(2);
       // A child that has ended but that nobody has reaped yet has no command.
       await()
           .atMost(Duration.ofSeconds(20))
           .until(() -> children.stream().allMatch(child -> child.info().command().isEmpty()));
       assertThat(run.finish().out().resolve("index.html")).doesNotExist();
     }
+  }
+
+  @Test
+  void aScenarioThatHangsOrRestartsSparkHarmsNoOtherAndTheReportKeepsItsOrder() throws Exception {
+    String scenario =
+        "  Scenario: %s\n    %s\n    When I run \"SELECT %s\" in Spark\n    Then the result is 1\n";
+    List<String> names = IntStream.range(0, 20).mapToObj("Number %d"::formatted).toList();
+    Path lab =
+        Folders.ordersLab(
+            project,
+            "Feature: Many\n"
+                + scenario.formatted("Restarts", "When I restart Spark", "1")
+                + scenario.formatted("Hangs", "", "reflect('java.lang.Thread', 'sleep', 600000L)")
+                + names.stream().map(name -> scenario.formatted(name, "", "1")).collect(joining()));
+    Files.writeString(lab.resolve(Lab.FILE), "step-timeout: 8\n", StandardOpenOption.APPEND);
+
+    Results results = Lakelab.in(project).run("verify").exits(1).results();
+
+    assertThat(results.checks())
+        .map(Check::name)
+        .startsWith("Restarts", "Hangs")
+        .endsWith(names.toArray(String[]::new));
+    assertThat(results.with(Status.FAILED))
+        .singleElement()
+        .satisfies(check -> assertThat(check.failure().message()).contains("time limit of 8 s"));
   }
 
   @Test

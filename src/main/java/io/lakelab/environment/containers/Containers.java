@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.Keys;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.result.Problem;
-import java.io.File;
+import io.lakelab.runtime.Jars;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -68,15 +67,10 @@ record Containers(Docker docker, Plan plan) {
                 Transferable.of(Plan.JSON.valueToTree(plan).toString(), READABLE), "/tmp/plan.json")
             .waitingFor(Wait.forLogMessage(CatalogMain.READY + ".*\\s", 1));
     List<String> classPath = new ArrayList<>();
-    for (String entry :
-        Splitter.on(File.pathSeparator)
-            .omitEmptyStrings()
-            .split(System.getProperty("java.class.path"))) {
-      if (Files.exists(Path.of(entry))) {
-        classPath.add("/tmp/lakelab/" + classPath.size() + (entry.endsWith(".jar") ? ".jar" : ""));
-        catalog.withCopyFileToContainer(
-            MountableFile.forHostPath(entry, READABLE), classPath.get(classPath.size() - 1));
-      }
+    for (Path entry : Jars.ofThisJvm()) {
+      String inside = "/tmp/lakelab/" + classPath.size() + (Files.isDirectory(entry) ? "" : ".jar");
+      classPath.add(inside);
+      catalog.withCopyFileToContainer(MountableFile.forHostPath(entry, READABLE), inside);
     }
     catalog
         .withEnv("AWS_EC2_METADATA_DISABLED", "true")

@@ -58,10 +58,17 @@ final class EmbeddedTrino {
     this.servers = servers;
   }
 
-  /** Starts Trino with the learner's catalog, without waiting for either. */
+  /** Starts Trino with the catalogs that a learner sees, without waiting for either. */
   void warmUp(Owners owners) {
     running.start();
-    new Background<>("trino-catalog", () -> holder(owners.catalog(Role.LEARNER))).start();
+    new Background<>(
+            "trino-catalogs",
+            () ->
+                Stream.of(Role.LEARNER, Role.MANAGER)
+                    .map(owners::catalog)
+                    .map(this::holder)
+                    .toList())
+        .start();
   }
 
   Map<String, String> versions() {

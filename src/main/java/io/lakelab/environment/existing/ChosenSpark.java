@@ -11,6 +11,7 @@ import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
+import io.lakelab.protocol.Wire;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import io.lakelab.runtime.Jars;
@@ -102,7 +103,7 @@ final class ChosenSpark implements SparkEngine.Launcher {
   public Map<String, String> started(Map<String, String> facts) {
     return choice.home() == null
         ? jvm.get().started(facts)
-        : Maps.filterKeys(facts, key -> !key.equals(Jvm.VM_INFO));
+        : Maps.filterKeys(facts, key -> !key.equals(Wire.VM_INFO));
   }
 
   @Override

@@ -1,0 +1,62 @@
+package io.lakelab.doctor;
+
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Location;
+import io.lakelab.engine.Scope;
+import io.lakelab.engine.Site;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.TextFile;
+import io.lakelab.result.Diagnosis;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Problem;
+import java.util.Set;
+
+/** Looks, without writing, for what a lab expects to be there under its real names. */
+final class Prerequisites {
+  private Prerequisites() {}
+
+  static void look(Site site, Lab lab, Findings findings) {
+    try (Lake real = new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
+      findings.follow(real);
+      for (String needed : lab.prerequisites()) {
+        if (needed.equals(Lab.NAMESPACE)) {
+          findings.observe(
+              Layer.LAB,
+              "The namespace %s exists".formatted(real.namespaceIn(Engine.SPARK)),
+              () ->
+                  present(
+                      real.catalog().hasNamespace(real.namespace()),
+                      "namespace " + real.namespace(),
+                      "Run CREATE NAMESPACE " + real.namespaceIn(Engine.SPARK)));
+        } else {
+          Location object = real.folder().resolve(lab.fixtures().key(needed));
+          findings.observe(
+              Layer.LAB,
+              object + " is uploaded",
+              () ->
+                  present(
+                      real.storage().list(object, 1).contains(object),
+                      "object " + object,
+                      "Upload %s under that key"
+                          .formatted(TextFile.show(lab.fixtures().file(needed)))));
+        }
+      }
+    }
+  }
+
+  private static String present(boolean found, String what, String fix) {
+    if (!found) {
+      throw new Problem(
+          Failure.of(Owner.ENVIRONMENT, Exit.FAILED, "There is no " + what)
+              .explainedBy(
+                  new Diagnosis(
+                      "prerequisite-missing",
+                      "The lab expects it to be there before it starts.",
+                      fix + ".")));
+    }
+    return "";
+  }
+}
