@@ -365,7 +365,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
         <executions>
           <!-- jte rewrites its sources each time. A copy keeps the dates of the unchanged ones,
                and so spares every run a full compilation. -->

@@ -1,10 +1,16 @@
 package io.lakelab.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.lakelab.runtime.Background;
 import io.lakelab.runtime.WorkerProcess;
 import io.lakelab.runtime.Workspace;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One Spark process at a time: started when first wanted, and again after it has been stopped. */
@@ -24,9 +30,13 @@ public final class SparkEngine implements AutoCloseable {
     boolean isTunable();
   }
 
+  private static final int ANSWERS_KEPT = 16;
+
   private final Launcher launcher;
   private final Workspace workspace;
   private final AtomicInteger sessions = new AtomicInteger();
+  private final Cache<List<Object>, Object> answers =
+      CacheBuilder.newBuilder().maximumSize(ANSWERS_KEPT).build();
   private volatile Map<String, String> versions = Map.of();
   private volatile @Nullable WorkerProcess running;
   private Background<WorkerProcess> start = newStart();
@@ -54,6 +64,17 @@ public final class SparkEngine implements AutoCloseable {
 
   public boolean hasStarted() {
     return !versions.isEmpty();
+  }
+
+  /** What this Spark made of something that the key wholly determines, such as a file's bytes. */
+  @SuppressWarnings("unchecked") // A key always goes with the same kind of work.
+  public <T> T remembered(List<Object> key, Supplier<T> work) {
+    T answer = (T) answers.getIfPresent(key);
+    if (answer == null) {
+      answer = requireNonNull(work.get());
+      answers.put(key, answer);
+    }
+    return answer;
   }
 
   boolean isTunable() {

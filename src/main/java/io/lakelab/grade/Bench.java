@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -130,12 +131,14 @@ public final class Bench {
   /** The marks, in order. A time-out or a fault of the environment is tried once more, alone. */
   public List<Mark> gradeAll(
       List<Submission> submissions, int jobs, Programs.Author author, Consumer<Mark> progress) {
+    // One more thread than may run code, so that no core idles while a lake is scored.
+    Semaphore running = new Semaphore(jobs, true);
     List<Optional<Mark>> first =
         Parallel.map(
             submissions,
-            jobs,
+            jobs + 1,
             submission -> {
-              Optional<Mark> mark = attempt(submission, author, Try.FIRST);
+              Optional<Mark> mark = attempt(submission, author, Try.FIRST, running);
               mark.ifPresent(progress);
               return mark;
             });
@@ -146,7 +149,8 @@ public final class Bench {
                     .get(i)
                     .orElseGet(
                         () -> {
-                          Mark mark = attempt(submissions.get(i), author, Try.LAST).orElseThrow();
+                          Mark mark =
+                              attempt(submissions.get(i), author, Try.LAST, running).orElseThrow();
                           progress.accept(mark);
                           return mark;
                         }))
@@ -158,14 +162,24 @@ public final class Bench {
     LAST
   }
 
-  private Optional<Mark> attempt(Submission submission, Programs.Author author, Try turn) {
+  private Optional<Mark> attempt(
+      Submission submission, Programs.Author author, Try turn, Semaphore running) {
     workspace.holdIfInterrupted();
     Student student = submission.student();
     try {
       Hand hand = Hand.of(lab, submission);
       LeftKeys keys = LeftKeys.in(hand.source());
       Optional<Execution> kept = kept(submission);
-      Execution execution = kept.orElseGet(() -> execute(submission, hand, keys, author));
+      Execution execution =
+          kept.orElseGet(
+              () -> {
+                running.acquireUninterruptibly();
+                try {
+                  return execute(submission, hand, keys, author);
+                } finally {
+                  running.release();
+                }
+              });
       workspace.holdIfInterrupted();
       if (kept.isEmpty()) {
         // Only a second try can tell the student's own fault from a busy or failing machine's.
@@ -224,6 +238,7 @@ public final class Bench {
 
   private Execution execute(
       Submission submission, Hand hand, LeftKeys keys, Programs.Author author) {
+    workspace.holdIfInterrupted();
     executions.incrementAndGet();
     state.forget(submission.student());
     List<CodeError> errors = new ArrayList<>();

@@ -89,6 +89,9 @@ public final class Programs {
       flags.addAll(LocalSpark.flags(folder));
       if (lists) {
         flags.add(spark.listingFlag());
+      } else if (author == Author.STUDENT) {
+        // The worker that scored the lab's solution came first, and discards a damaged archive.
+        flags.add(Jvm.TRUST_ARCHIVE);
       }
       List<String> java =
           spark.words(

@@ -51,10 +51,16 @@ final class ClassArchive {
     workspace.own(this::update);
   }
 
-  /** The flags that make a JVM use the archive. */
+  /**
+   * The flags that make a JVM check the archive, and use it at the address that it was made for.
+   */
   List<String> reading() {
     return Files.exists(archive())
-        ? List.of("-XX:SharedArchiveFile=" + archive(), "-XX:+VerifySharedSpaces")
+        ? List.of(
+            "-XX:SharedArchiveFile=" + archive(),
+            "-XX:+VerifySharedSpaces",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:ArchiveRelocationMode=0")
         : List.of();
   }
 

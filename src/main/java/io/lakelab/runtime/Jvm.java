@@ -25,6 +25,9 @@ public final class Jvm {
           "-XX:MetaspaceSize=256m",
           "-XX:MaxTenuringThreshold=1");
 
+  /** Spares a JVM the check of an archive that a worker of this run has already passed. */
+  public static final String TRUST_ARCHIVE = "-XX:-VerifySharedSpaces";
+
   /** Variables that would lead a child to the user's own accounts or installations. */
   private static final Pattern FOREIGN =
       Pattern.compile("(AWS|SPARK|HADOOP|PYSPARK)_.*|_?(JDK_)?JAVA_(TOOL_)?OPTIONS");
@@ -68,8 +71,8 @@ public final class Jvm {
     List<String> arguments =
         Stream.of(
                 flags,
-                moreFlags,
                 archive.reading(),
+                moreFlags,
                 List.of(
                     "-XX:-UsePerfData",
                     "-XX:+ExitOnOutOfMemoryError",

@@ -75,13 +75,12 @@ record Upload(Lake lake, Location object, String format) {
   }
 
   private List<String> names() {
-    return lake.once(
-        List.of("names", object), () -> read(Map.of()).stream().map(Column::name).toList());
+    return columns(Map.of()).stream().map(Column::name).toList();
   }
 
   /** Whether Spark would infer a type other than text for some column. */
   boolean hasTypedColumn() {
-    return read(Map.of("inferSchema", "true")).stream()
+    return columns(Map.of("inferSchema", "true")).stream()
         .anyMatch(column -> !column.type().equals("string"));
   }
 
@@ -110,8 +109,7 @@ record Upload(Lake lake, Location object, String format) {
     // A table without the file's names is compared by position, so that they cost marks once.
     Rows actual = Comparison.align(table, names).orElse(table);
     if (actual.columns().size() != names.size() || !format.equals("csv")) {
-      read(Map.of());
-      return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
+      return Comparison.TOLERANT.compare(rows(Map.of()), actual);
     }
     Difference difference = compareCsv(actual, Map.of());
     if (difference.isEmpty()) {
@@ -132,8 +130,7 @@ record Upload(Lake lake, Location object, String format) {
             "mode",
             "FAILFAST"));
     try {
-      read(options);
-      return Comparison.TOLERANT.compare(lake.inspector().collect().rows(), actual);
+      return Comparison.TOLERANT.compare(rows(options), actual);
     } catch (EngineError error) {
       if (error.failure().owner() != Owner.LAB) {
         throw error;
@@ -141,10 +138,32 @@ record Upload(Lake lake, Location object, String format) {
       // The file does not fit the table's types, so it is read under its own.
       options.keySet().removeAll(Set.of("schema", "mode"));
       options.put("inferSchema", "true");
-      read(options);
-      return Comparison.TOLERANT.compare(
-          lake.inspector().collect().rows().renamed(actual.names()), actual);
+      return Comparison.TOLERANT.compare(rows(options).renamed(actual.names()), actual);
     }
+  }
+
+  private List<Column> columns(Map<String, String> options) {
+    return lake.site().spark().remembered(key("columns", options), () -> read(options));
+  }
+
+  private Rows rows(Map<String, String> options) {
+    return lake.site()
+        .spark()
+        .remembered(
+            key("rows", options),
+            () -> {
+              read(options);
+              return lake.inspector().collect().rows();
+            });
+  }
+
+  /** A whole class uploads the same bytes, which Spark need read only once. */
+  private List<Object> key(String what, Map<String, String> options) {
+    return List.of(
+        what,
+        format,
+        Map.copyOf(options),
+        lake.once(List.of("hash", object), () -> lake.storage().sha256(object)));
   }
 
   @CanIgnoreReturnValue
