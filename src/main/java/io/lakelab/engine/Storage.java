@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
@@ -35,6 +36,13 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** An S3 client that gives up in seconds on a store that is down. */
 public final class Storage implements AutoCloseable {
+  /**
+   * S3Proxy may answer a chunked upload before its last bytes, and then drops the connection under
+   * the next request. This client sends none, and nor does an S3FileIO with these properties.
+   */
+  public static final Map<String, String> UNCHUNKED =
+      Map.of("s3.chunked-encoding-enabled", "false");
+
   private static final String PART = "Storage";
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
@@ -49,6 +57,7 @@ public final class Storage implements AutoCloseable {
             .endpointOverride(access.endpoint())
             .region(Region.of(access.region()))
             .forcePathStyle(access.pathStyle())
+            .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false))
             .credentialsProvider(
                 StaticCredentialsProvider.create(
                     AwsBasicCredentials.create(access.accessKey(), access.secretKey())))

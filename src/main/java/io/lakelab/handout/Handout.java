@@ -123,6 +123,7 @@ public final class Handout {
     }
     environment.prepare(Map.of(lab, needs));
     Programs programs = new Programs(lab, workspace, sandbox);
+    programs.warmUp();
     Map<Block, Check> checks = new TreeMap<>(Comparator.comparingInt(page.blocks()::indexOf));
     List<List<Block>> readings = page.readings();
     for (List<Block> reading : readings) {

@@ -69,13 +69,20 @@ public final class Programs {
     }
   }
 
+  /** Begins to find Python and Spark's jars, without waiting for them. */
+  public void warmUp() {
+    python.start();
+    jvm.start();
+  }
+
   /** Starts an interpreter with a JVM of its own, in a working folder that holds these files. */
   public Interpreter start(Site site, Map<String, Path> files, Author author) {
-    Python found = python.start().get();
+    warmUp();
+    Python found = python.get();
     Jvm spark = jvm.get();
     Path folder = workspace.scratch("job-" + Secrets.randomHex(6));
     Job job = new Job(lab, site, author);
-    boolean lists = author == Author.SOLUTION;
+    boolean lists = author == Author.SOLUTION || (author == Author.HANDOUT && sandbox.isTrusting());
     List<Path> readable =
         Stream.of(List.of(runner, folder), found.folders(), spark.reads())
             .flatMap(List::stream)

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * The class archive of the kit's own JVM. The launcher has that JVM list its classes in a folder,
@@ -37,7 +36,7 @@ final class OwnArchive {
     workspace.own(
         () -> {
           collect(Path.of(folder), archive.lists());
-          point(Path.of(folder, "archive"), archive.archive());
+          point(Path.of(folder, "archive"), archive.archive(), workspace.cache());
         });
   }
 
@@ -56,13 +55,12 @@ final class OwnArchive {
   }
 
   /** Each build of the kit has an archive of its own, so the last one's goes. */
-  private static void point(Path pointer, Path archive) throws IOException {
+  private static void point(Path pointer, Path archive, Cache cache) throws IOException {
     String last =
         Files.exists(pointer) ? new String(Files.readAllBytes(pointer), UTF_8).strip() : "";
     if (!last.equals(archive.toString())) {
       Cache.replace(pointer, (archive + "\n").getBytes(UTF_8));
-      if (last.matches(
-          Pattern.quote(archive.getParent().getParent() + File.separator) + "\\w+.classes\\.jsa")) {
+      if (last.startsWith(cache.root() + File.separator) && last.endsWith(".jsa")) {
         Files.deleteIfExists(Path.of(last));
       }
     }

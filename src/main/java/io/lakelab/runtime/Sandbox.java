@@ -103,11 +103,16 @@ public final class Sandbox {
     return sandbox;
   }
 
+  /** Whether code runs as it is. */
+  public boolean isTrusting() {
+    return bubblewrap.isEmpty();
+  }
+
   /** The surroundings of one command. */
   public Cage cage(Reach reach) {
     Path folder = workspace.scratch("cage-" + Secrets.randomHex(6));
     Cage cage = new Cage(folder);
-    if (bubblewrap.isEmpty()) {
+    if (isTrusting()) {
       return cage;
     }
     try {

@@ -1,6 +1,5 @@
 package io.lakelab.starter;
 
-import com.google.common.collect.Iterables;
 import io.lakelab.engine.Misread;
 import io.lakelab.lab.Sheet;
 import java.util.List;
@@ -24,7 +23,7 @@ final class StrayRows {
       return;
     }
     Sheet.Row first = rows.get(0);
-    Sheet.Row last = Iterables.getLast(rows);
+    Sheet.Row last = rows.get(rows.size() - 1);
     if (Misread.areTypeNames(first.cells())) {
       throw sheet.error(
           first,

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Keeps the engines warm, and runs the scenarios that an edit has changed. */
 public final class Watcher {
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration POLL = Duration.ofMillis(40);
 
   private final Verify.Options options;
   private final Output output;

@@ -8,14 +8,17 @@ import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
+import io.lakelab.lab.LabFile;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.outside.Settings;
 import io.lakelab.runtime.Cache;
 import io.lakelab.runtime.Parallel;
 import io.lakelab.runtime.Workspace;
+import io.lakelab.scenario.Scenario;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
+import io.lakelab.verify.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,20 +112,19 @@ class Benchmark {
             () -> Lakelab.in(project).run("handout", "page.md", "--lab", "cars-crud").exits(0));
       }
     }
-    try (Lakelab.Running watch =
-        Lakelab.in(project).start("verify", "--watch", "--tags", "@core")) {
+    try (Lakelab.Running watch = Lakelab.in(project).start("verify", "--watch")) {
       watch.awaitOutput("Watching");
-      for (int round = 0; round < 2 * ROUNDS; round++) {
-        String name = "The lab from start to finish, edit " + round + ",";
-        meter.time(
-            "watch",
-            () -> {
-              Files.writeString(
-                  lab.resolve("crud.feature"),
-                  Files.readString(lab.resolve("crud.feature"))
-                      .replaceFirst("The lab from start.*", name));
-              watch.awaitOutput("passed  " + name);
-            });
+      for (int round = 0; round < ROUNDS; round++) {
+        for (Scenario scenario :
+            Selection.of(List.of(LabFile.read(lab)), "").scenarios().values().iterator().next()) {
+          String name = "Round %d: %s".formatted(round, scenario.name());
+          meter.time(
+              scenario.tags().contains("@core") ? "watch, core" : "watch",
+              () -> {
+                Folders.edit(scenario.file(), "Scenario: " + scenario.name(), "Scenario: " + name);
+                watch.awaitOutput("passed  " + name);
+              });
+        }
       }
     }
   }
@@ -220,7 +222,14 @@ class Benchmark {
                             ? "id,item,price"
                             : i + ",item" + i % 9973 + "," + (1 + i % 997) + ".5"));
     Lakelab.in(project).run("verify", lab.toString()).exits(0);
-    meter.time("large", () -> Lakelab.in(project).run("verify", lab.toString()).exits(0));
+    // The cap reaches the kit's own JVM alone, and is far below the size of the rows.
+    meter.time(
+        "large",
+        () ->
+            Lakelab.in(project)
+                .with("_JAVA_OPTIONS", "-Xmx96m")
+                .run("verify", lab.toString())
+                .exits(0));
     try (StockStack stock = new StockStack()) {
       stock.startServers();
       stock.upload(data, "orders.csv");
@@ -252,8 +261,12 @@ class Benchmark {
                 meter.row("`mvn verify`, core", "maven", "the launcher"),
                 meter.row("first run, core, no class archive", "first", STOCK_CORE),
                 meter.row(
-                    "`verify --watch`, the whole cars lab as one edited scenario",
+                    "`verify --watch`, each other scenario of the cars lab, edited in turn",
                     "watch",
+                    STOCK_SCRIPT),
+                meter.row(
+                    "`verify --watch`, the whole cars lab as one edited scenario",
+                    "watch, core",
                     STOCK_SCRIPT),
                 meter.row("`grade`, each of 40 submissions", "class", "PySpark, two at a time"),
                 meter.row("`grade` after a rubric edit, each", "rescore", STOCK_SCRIPT),

@@ -113,6 +113,9 @@ public final class CatalogServer implements AutoCloseable {
   public CatalogServer(InetSocketAddress address) throws IOException {
     // Without it every reply waits 40 ms for the client's delayed acknowledgement.
     System.setProperty("sun.net.httpserver.nodelay", "true");
+    // Spark never closes a session's catalog. Past 200 idle connections the server would drop
+    // each new one after its first reply, in the middle of a client's next request.
+    System.setProperty("sun.net.httpserver.maxIdleConnections", String.valueOf(Integer.MAX_VALUE));
     server = HttpServer.create(address, 0);
     server.createContext("/", this::handle);
     server.setExecutor(threads);

@@ -1,5 +1,6 @@
 package io.lakelab.environment.embedded;
 
+import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ public final class CatalogStore implements AutoCloseable {
         name,
         key -> {
           Map<String, String> properties = new HashMap<>(storage.icebergProperties());
+          properties.putAll(Storage.UNCHUNKED);
           properties.putAll(
               Map.of(
                   "uri",

@@ -2,6 +2,7 @@ package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.CatalogAccess;
+import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.result.Secrets;
 import java.net.URI;
@@ -31,6 +32,7 @@ public record Keys(String id, String secret) {
             .put("credential", id + ":" + secret)
             .put("scope", CatalogServer.SCOPE)
             .put("rest-metrics-reporting-enabled", "false")
+            .putAll(Storage.UNCHUNKED)
             .putAll(storage.icebergProperties())
             .buildOrThrow());
   }

@@ -61,6 +61,16 @@ class TenantTest {
   }
 
   @Test
+  void theCatalogServesOnWithHundredsOfIdleClients() {
+    CatalogAccess access = tenant.account(Role.CLASSMATE).catalog();
+    for (int i = 0; i < 250; i++) {
+      workspace.own(new RestCatalogClient(access, PATIENCE)).createNamespace("idle_" + i);
+    }
+
+    assertThat(workspace.own(new RestCatalogClient(access, PATIENCE)).namespaces()).hasSize(250);
+  }
+
+  @Test
   void aWrongSignatureIsRefused() {
     StorageAccess right = tenant.account(Role.LEARNER).storage();
     Storage forged =
