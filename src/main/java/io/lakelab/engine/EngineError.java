@@ -108,13 +108,17 @@ public final class EngineError extends Problem {
     return cause.replaceAll("(?s)\n== SQL.*", "");
   }
 
+  public static boolean readsAsRefusal(List<String> lines) {
+    return REFUSAL.matcher(String.join("\n", lines)).find();
+  }
+
   public Optional<Fault> fault() {
     return Fault.in(causes);
   }
 
   /** Whether someone who had signed in was turned away, as opposed to any other failure. */
   public boolean isRefusal() {
-    return REFUSAL.matcher(String.join("\n", causes)).find()
+    return readsAsRefusal(causes)
         && fault()
             .filter(
                 Set.of(

@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,6 +37,11 @@ final class Agreement {
   private static final Pattern UNSTABLE =
       Pattern.compile(
           "(?i).*(snapshot_id|_at|_path|size_in_bytes|bytes_count|_timestamp|_sizes)|parent_id|manifest_list|summary|path|file|_file|length|timestamp|split_offsets|readable_metrics");
+
+  /** The same in text without a header: snapshot ids, commit times and paths. */
+  private static final Pattern UNSTABLE_VALUE =
+      Pattern.compile(
+          "\\b\\d{15,19}\\b|\\d{4}-\\d\\d-\\d\\d \\d\\d:[\\d:.]+|\\b(s3[an]?|file):/\\S+");
 
   private static final Pattern METADATA =
       Pattern.compile(
@@ -72,7 +78,9 @@ final class Agreement {
   }
 
   /** Lines of text or rows without a header, as lines whose numbers are spelled one way. */
-  static Piece asLines(Piece piece) {
+  static Piece asLines(Piece piece, String code) {
+    UnaryOperator<String> stable =
+        line -> METADATA.matcher(code).find() ? UNSTABLE_VALUE.matcher(line).replaceAll("*") : line;
     return new Piece(
         Piece.Style.TEXT,
         List.of("line"),
@@ -82,7 +90,7 @@ final class Agreement {
                     List.of(
                         Splitter.on(CharMatcher.whitespace())
                             .omitEmptyStrings()
-                            .splitToStream(String.join(" ", row))
+                            .splitToStream(stable.apply(String.join(" ", row)))
                             .map(
                                 word ->
                                     NUMBER.matcher(word).matches() && word.matches(".*[.eE].*")

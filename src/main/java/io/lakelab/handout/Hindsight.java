@@ -2,6 +2,8 @@ package io.lakelab.handout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
+import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Fault;
 import io.lakelab.engine.Sql;
 import io.lakelab.result.Diagnosis;
@@ -72,6 +74,20 @@ final class Hindsight {
     return name(MISSING, failure)
         .filter(name -> ran.stream().noneMatch(block -> makes(block, name)))
         .flatMap(name -> leftOut.stream().filter(block -> mentions(block, name)).findFirst());
+  }
+
+  /**
+   * For a block that the page shows being refused: the one that was not run and takes rights away.
+   */
+  Optional<Block> mayHaveRevoked(Block block) {
+    Claim shown = block.claim();
+    return Lists.reverse(leftOut).stream()
+        .filter(
+            earlier ->
+                shown != null
+                    && EngineError.readsAsRefusal(shown.lines())
+                    && mentions(earlier, "revoke"))
+        .findFirst();
   }
 
   Failure explainError(Failure failure) {

@@ -15,7 +15,8 @@ final class Placeholders {
   private static final Pattern ANY =
       Pattern.compile(
           "(?<![\\w>])<[A-Za-z][\\w -]{0,40}>|\\{\\{ *[\\w.]+"
-              + " *}}|\\$\\{\\w+}|\\bYOUR[-_][A-Z_-]+|(?<![\\w.])(\\.\\.\\.|…)(?![\\w.])");
+              + " *}}|\\$\\{\\w+}|\\bYOUR[-_][A-Z_-]+|(?i:(?<=AS OF |snapshot_id =>"
+              + " ))\\d{15,19}|(?<![\\w.])(\\.\\.\\.|…)(?![\\w.])");
 
   private final Map<Pattern, String> known;
 

@@ -2,7 +2,6 @@ package io.lakelab.handout;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import io.lakelab.engine.Engine;
@@ -18,7 +17,6 @@ import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
-import io.lakelab.result.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,7 +86,8 @@ final class Reading {
         break;
       }
     }
-    return judge(block, code, Outcome.together(outcomes), watch);
+    return judge(
+        new Attempt(file, block, code, Outcome.together(outcomes), watch.elapsed().toMillis()));
   }
 
   private List<Cell> cells(Block block, String code) {
@@ -101,24 +100,31 @@ final class Reading {
             block.line());
   }
 
-  private Finding judge(Block block, String code, Outcome outcome, Stopwatch watch) {
-    Recorder recorder =
-        (line, failure, tags) -> check(block, line, code, outcome, watch, failure, tags);
+  private Finding judge(Attempt attempt) {
+    Block block = attempt.block();
+    String code = attempt.code();
+    Outcome outcome = attempt.outcome();
     if (outcome.stop() != null) {
       ended = "The session ended at line " + block.line();
       return new Finding(
           block,
-          recorder.check(
+          attempt.check(
               block.line(),
               Problem.unmet("The block did not finish. " + outcome.stop().reason()).failure(),
               List.of()),
           null);
     }
     if (block.fails() != null) {
-      return new Finding(
-          block,
-          recorder.check(block.line(), unexpected(block, outcome).orElse(null), List.of(COMPARED)),
-          null);
+      Optional<Failure> unexpected = unexpected(block, outcome);
+      return unexpected
+          .flatMap(failure -> hindsight.mayHaveRevoked(block))
+          .map(earlier -> leaveOut(block, restsOn(earlier)))
+          .orElseGet(
+              () ->
+                  new Finding(
+                      block,
+                      attempt.check(block.line(), unexpected.orElse(null), List.of(COMPARED)),
+                      null));
     }
     // A helper that prints an error and carries on has still shown the learner an error.
     Optional<CodeError> error =
@@ -138,14 +144,7 @@ final class Reading {
                 found ->
                     Placeholders.behind(code, found)
                         .map("It holds %s, which is for the reader to fill in"::formatted)
-                        .or(
-                            () ->
-                                hindsight
-                                    .lacks(found.failure())
-                                    .map(
-                                        earlier ->
-                                            "It rests on the block at line %d, which was not run"
-                                                .formatted(earlier.line()))))
+                        .or(() -> hindsight.lacks(found.failure()).map(Reading::restsOn)))
             .or(
                 () ->
                     outcome.blocked().stream()
@@ -158,29 +157,30 @@ final class Reading {
     if (error.isPresent()) {
       Failure failure = hindsight.explainError(error.get().failure());
       hindsight.failed(block);
-      return new Finding(block, recorder.check(error.get().line(), failure, List.of()), null);
+      return new Finding(block, attempt.check(error.get().line(), failure, List.of()), null);
     }
-    Finding finding = compare(block, code, outcome, recorder);
+    Finding finding = compare(attempt);
     hindsight.ran(block);
     return finding;
   }
 
-  private Finding compare(Block block, String code, Outcome outcome, Recorder recorder) {
+  private Finding compare(Attempt attempt) {
+    Block block = attempt.block();
     Claim claim = block.claim();
     if (claim == null) {
-      return new Finding(block, recorder.check(block.line(), null, List.of()), null);
+      return new Finding(block, attempt.check(block.line(), null, List.of()), null);
     }
     List<String> filled = claim.lines().stream().map(placeholders::fill).toList();
     Verdict verdict =
         Verdict.on(
             new Claim(claim.line(), filled, claim.certain(), claim.span()),
-            code,
-            outcome.output(),
-            outcome.wholes());
+            attempt.code(),
+            attempt.outcome().output(),
+            attempt.outcome().wholes());
     if (verdict.failure() == null) {
       return new Finding(
           block,
-          recorder.check(block.line(), null, verdict.compared() ? List.of(COMPARED) : List.of()),
+          attempt.check(block.line(), null, verdict.compared() ? List.of(COMPARED) : List.of()),
           null);
     }
     Failure failure =
@@ -201,7 +201,7 @@ final class Reading {
             .toList();
     return new Finding(
         block,
-        recorder.check(claim.line(), failure, List.of(COMPARED)),
+        attempt.check(claim.line(), failure, List.of(COMPARED)),
         merelyStale ? corrected : null);
   }
 
@@ -248,6 +248,10 @@ final class Reading {
                         .strip());
   }
 
+  private static String restsOn(Block earlier) {
+    return "It rests on the block at line %d, which was not run".formatted(earlier.line());
+  }
+
   private Finding leaveOut(Block block, String reason) {
     hindsight.leftOut(block);
     return new Finding(
@@ -264,50 +268,5 @@ final class Reading {
             List.of(),
             List.of()),
         null);
-  }
-
-  private interface Recorder {
-    Check check(int line, @Nullable Failure failure, List<String> tags);
-  }
-
-  private Check check(
-      Block block,
-      int line,
-      String code,
-      Outcome outcome,
-      Stopwatch watch,
-      @Nullable Failure failure,
-      List<String> tags) {
-    Status status = failure == null ? Status.PASSED : Status.FAILED;
-    long millis = watch.elapsed().toMillis();
-    List<Step> shown =
-        new ArrayList<>(
-            List.of(new Step("The block", "", code.stripTrailing(), status, millis, List.of())));
-    if (!outcome.output().isBlank()) {
-      shown.add(
-          new Step(
-              "What it printed",
-              "",
-              Ascii.truncate(outcome.output().stripTrailing(), 4000, "\n..."),
-              status,
-              0,
-              List.of()));
-    }
-    String note =
-        failure == null && tags.isEmpty() && block.claim() != null
-            ? "What follows it at line %d was not taken for its output"
-                .formatted(block.claim().line())
-            : "";
-    return new Check(
-        file,
-        block.name(),
-        file + ":" + line,
-        tags,
-        status,
-        millis,
-        failure,
-        note,
-        shown,
-        List.of());
   }
 }

@@ -129,7 +129,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
       return Agreement.breach(
           piece, piece.shortened() ? complete.getOrDefault(printed, printed) : printed, code);
     }
-    Piece lines = Agreement.asLines(piece);
+    Piece lines = Agreement.asLines(piece, code);
     if (printed.isTable()
         && !lines.rows().isEmpty()
         && lines.rows().get(0).get(0).equalsIgnoreCase(String.join(" ", printed.header()))) {
@@ -142,7 +142,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
               lines.first(),
               lines.raw());
     }
-    return Agreement.breach(lines, Agreement.asLines(printed), code);
+    return Agreement.breach(lines, Agreement.asLines(printed, code), code);
   }
 
   /**

@@ -195,6 +195,33 @@ class HandoutTest {
   }
 
   @Test
+  void whatOnlyTheAuthorsOwnLakeCouldShowIsNotRun() throws Exception {
+    String page =
+        """
+        ```sql
+        CREATE TABLE db.t AS SELECT 1 AS id
+        ```
+        ```sql
+        SELECT * FROM db.t VERSION AS OF 1234567890123456789
+        ```
+        ```sh
+        catalog-admin revoke learner
+        ```
+        ```sql
+        SELECT * FROM db.t
+        ```
+        ```text
+        ForbiddenException: Forbidden: no longer allowed
+        ```
+        """;
+
+    assertThat(run(page).exits(0).output())
+        .contains(
+            "page.md:5  It holds 1234567890123456789, which is for the reader to fill in",
+            "page.md:11  It rests on the block at line 8");
+  }
+
+  @Test
   void aPageInWhichNothingRanDoesNotPass() throws Exception {
     assertThat(run("```bash\nls\n```\n").exits(1).output()).contains("Nothing was checked");
   }

@@ -61,6 +61,20 @@ class VerdictTest {
   }
 
   @Test
+  void snapshotIdsInRowsWithoutAFrameAreNotCompared() {
+    Claim claim = new Claim(1, List.of("main  BRANCH  1234567890123456789"), true, null);
+    String printed = "main BRANCH 987654321098765432\n";
+
+    assertThat(Verdict.on(claim, "SELECT * FROM db.t.refs", printed, List.of()).failure()).isNull();
+    assertThat(
+            Verdict.on(
+                    claim, "SELECT * FROM db.t.refs", printed.replace("BRANCH", "TAG"), List.of())
+                .failure())
+        .isNotNull();
+    assertThat(Verdict.on(claim, "SELECT * FROM db.t", printed, List.of()).failure()).isNotNull();
+  }
+
+  @Test
   void aLineThatEndsInDotsExcusesNoOther() {
     assertThat(
             Verdict.on(
