@@ -24,9 +24,9 @@ class DataTest {
       delimiter = '|',
       textBlock =
           """
-          name,height/STRING,INT/Oslo,94           | data.csv:2 This line holds type names
-          name,height/,(m)/Oslo,94/Lima,154        | data.csv:2 This line has text where the rows below have numbers
-          name,height/Oslo,94/Lima,154/Total,248   | data.csv:4 This line looks like a total
+          name,height/STRING,INT/Oslo,94           | data.csv:2  This line holds type names
+          name,height/,(m)/Oslo,94/Lima,154        | data.csv:2  This line has text where the rows below have numbers
+          name,height/Oslo,94/Lima,154/Total,248   | data.csv:4  This line looks like a total
           """)
   void aLineThatIsNoDataIsNamed(String lines, String message) {
     assertThatThrownBy(() -> read(lines)).hasMessageContaining(message);

@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import shutil
+import socket
 import struct
 import subprocess
 import sys
@@ -20,9 +21,13 @@ JVM_LOG_BYTES = 4000
 
 def start_jvm(job: dict[str, Any], scratch: Path) -> "subprocess.Popen[bytes]":
     """Starts the gateway, which ends when its standard input does."""
+    # PySpark's JVM looks this machine's name up, which laptops and containers often cannot.
+    hosts = scratch / "hosts"
+    hosts.write_text(f"127.0.0.1 localhost {socket.gethostname()}\n", encoding="utf-8")
+    java, *arguments = job["java"]
     with (scratch / "jvm.log").open("wb") as log:
         return subprocess.Popen(
-            job["java"],
+            [java, f"-Djdk.net.hosts.file={hosts}", *arguments],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
