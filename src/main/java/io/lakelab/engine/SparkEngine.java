@@ -1,6 +1,7 @@
 package io.lakelab.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -9,11 +10,16 @@ import io.lakelab.runtime.WorkerProcess;
 import io.lakelab.runtime.Workspace;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One Spark process at a time: started when first wanted, and again after it has been stopped. */
+/**
+ * One working Spark process at a time: started when first wanted, and again after it has been
+ * stopped.
+ */
 public final class SparkEngine implements AutoCloseable {
   /** Starts Spark in some environment's way. */
   public interface Launcher {
@@ -37,9 +43,12 @@ public final class SparkEngine implements AutoCloseable {
   private final AtomicInteger sessions = new AtomicInteger();
   private final Cache<List<Object>, Object> answers =
       CacheBuilder.newBuilder().maximumSize(ANSWERS_KEPT).build();
+  private final Turns turns = new Turns();
+  private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
-  private volatile @Nullable WorkerProcess running;
+
   private Background<WorkerProcess> start = newStart();
+  private @Nullable Background<WorkerProcess> next;
 
   public SparkEngine(Launcher launcher, Workspace workspace) {
     this.launcher = launcher;
@@ -51,10 +60,16 @@ public final class SparkEngine implements AutoCloseable {
     start.start();
   }
 
+  /** Begins to start the process that takes over at the next restart. */
+  public synchronized void warmUpNext() {
+    next = requireNonNullElseGet(next, this::newStart).start();
+  }
+
   /** Ends the process. Whoever next uses Spark gets a new one. */
   public synchronized void restart() {
-    close();
-    start = newStart().start();
+    start.get().close();
+    start = requireNonNullElseGet(next, this::newStart).start();
+    next = null;
   }
 
   /** The versions that Spark reported, once it has started. */
@@ -81,12 +96,22 @@ public final class SparkEngine implements AutoCloseable {
     return launcher.isTunable();
   }
 
+  /** How many of its processes have ended so far. */
+  public int stops() {
+    return (int) processes.stream().filter(process -> !process.isAlive()).count();
+  }
+
+  Turns turns() {
+    return turns;
+  }
+
   int newSessionId() {
     return sessions.incrementAndGet();
   }
 
   synchronized WorkerProcess process() {
-    if (!start.get().isAlive()) {
+    // Twice, since one that was started ahead may have been stopped too.
+    for (int tries = 0; tries < 2 && !start.get().isAlive(); tries++) {
       restart();
     }
     return start.get();
@@ -94,10 +119,7 @@ public final class SparkEngine implements AutoCloseable {
 
   @Override
   public void close() {
-    WorkerProcess process = running;
-    if (process != null) {
-      process.close();
-    }
+    processes.forEach(WorkerProcess::close);
   }
 
   private Background<WorkerProcess> newStart() {
@@ -106,7 +128,7 @@ public final class SparkEngine implements AutoCloseable {
         () -> {
           WorkerProcess process =
               new WorkerProcess("Spark", launcher.command(), workspace.log("spark"));
-          running = process;
+          processes.add(process);
           try {
             versions = launcher.started(process.start(launcher.settings()));
             return process;

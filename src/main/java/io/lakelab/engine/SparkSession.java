@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.protocol.Reply;
@@ -43,12 +44,16 @@ public final class SparkSession implements SqlSession {
   private static final Logger LOG = LoggerFactory.getLogger(SparkSession.class);
 
   private final WorkerProcess process;
+  private final Turns turns;
+  private final Map<String, String> storageSettings;
   private final int id;
   private final Duration limit;
   private final Journal journal;
 
   SparkSession(SparkEngine engine, Map<String, String> settings, Duration limit, Journal journal) {
     this.process = engine.process();
+    this.turns = engine.turns();
+    this.storageSettings = Map.copyOf(Maps.filterKeys(settings, key -> key.startsWith("fs.")));
     this.id = engine.newSessionId();
     this.limit = limit;
     this.journal = journal;
@@ -117,6 +122,10 @@ public final class SparkSession implements SqlSession {
 
   @CanIgnoreReturnValue
   private Answer call(Request request) {
+    return turns.take(storageSettings, () -> exchange(request));
+  }
+
+  private Answer exchange(Request request) {
     AtomicReference<Rows> result = new AtomicReference<>(new Rows(List.of()));
     try {
       process.call(

@@ -14,7 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.apache.iceberg.TableMetadata;
@@ -30,6 +29,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.Bucket;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -38,26 +38,25 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 public final class Storage implements AutoCloseable {
   /**
    * S3Proxy may answer a chunked upload before its last bytes, and then drops the connection under
-   * the next request. This client sends none, and nor does an S3FileIO with these properties.
+   * the next request. An upload that is not chunked it holds in memory. So only large ones are.
    */
-  public static final Map<String, String> UNCHUNKED =
-      Map.of("s3.chunked-encoding-enabled", "false");
+  private static final long CHUNKED_FROM_BYTES = 4 << 20;
 
   private static final String PART = "Storage";
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
+  private final S3ClientBuilder clients;
   private final S3Client s3;
   private final Journal journal;
 
   /** A client that waits this long for each answer. */
   public Storage(StorageAccess access, Duration patience, Journal journal) {
     this.journal = journal;
-    this.s3 =
+    this.clients =
         S3Client.builder()
             .endpointOverride(access.endpoint())
             .region(Region.of(access.region()))
             .forcePathStyle(access.pathStyle())
-            .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false))
             .credentialsProvider(
                 StaticCredentialsProvider.create(
                     AwsBasicCredentials.create(access.accessKey(), access.secretKey())))
@@ -71,15 +70,27 @@ public final class Storage implements AutoCloseable {
                 settings ->
                     settings
                         .defaultProfileFile(ProfileFile.aggregator().build())
-                        .retryStrategy(retries -> retries.maxAttempts(2)))
-            .build();
+                        .retryStrategy(retries -> retries.maxAttempts(2)));
+    this.s3 =
+        clients.serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false)).build();
   }
 
   public void upload(Path file, Location target) {
+    if (file.toFile().length() < CHUNKED_FROM_BYTES) {
+      upload(file, target, s3);
+      return;
+    }
+    try (S3Client chunking =
+        clients.serviceConfiguration(settings -> settings.chunkedEncodingEnabled(true)).build()) {
+      upload(file, target, chunking);
+    }
+  }
+
+  private void upload(Path file, Location target, S3Client client) {
     noted(
         "PUT " + target,
         () ->
-            s3.putObject(
+            client.putObject(
                 put -> put.bucket(target.bucket()).key(target.key()), RequestBody.fromFile(file)));
   }
 

@@ -5,17 +5,11 @@ import io.lakelab.engine.Need;
 import io.lakelab.engine.Scope;
 import io.lakelab.engine.Site;
 import io.lakelab.lab.Lab;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** A lakehouse. Whatever it starts belongs to the run's workspace, and stops with it. */
 public interface Environment {
-  /** Lends one lab's lakes. */
-  interface Lane {
-    Lake lend(Set<Need> needs);
-  }
-
   /** What a verdict says that it is about. */
   String description();
 
@@ -30,12 +24,9 @@ public interface Environment {
     return new Lake(site(lab), Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
   }
 
-  /**
-   * Where a run of this many scenarios gets its lakes. Each lane serves one scenario at a time, and
-   * what happens to its Spark touches no other lane.
-   */
-  default List<Lane> lanes(Lab lab, int scenarios) {
-    return List.of(needs -> lend(lab, needs));
+  /** How many of a lab's scenarios may run at a time. */
+  default int scenariosAtOnce(Lab lab) {
+    return 1;
   }
 
   /** Stops a run at once if storage or the catalog does not answer, or Spark is set up to stray. */

@@ -14,21 +14,16 @@ public final class Sparks implements AutoCloseable {
   private final Function<Lab, SparkEngine.Launcher> launchers;
   private final Map<Key, SparkEngine> engines = new LinkedHashMap<>();
 
-  private record Key(Versions versions, boolean large, int lane) {}
+  private record Key(Versions versions, boolean large) {}
 
   public Sparks(Workspace workspace, Function<Lab, SparkEngine.Launcher> launchers) {
     this.workspace = workspace;
     this.launchers = launchers;
   }
 
-  public SparkEngine of(Lab lab) {
-    return of(lab, 0);
-  }
-
-  /** The Spark of one of several lanes that work side by side. */
-  public synchronized SparkEngine of(Lab lab, int lane) {
+  public synchronized SparkEngine of(Lab lab) {
     return engines.computeIfAbsent(
-        new Key(lab.versions(), lab.fixtures().areLarge(), lane),
+        new Key(lab.versions(), lab.fixtures().areLarge()),
         key -> workspace.own(new SparkEngine(launchers.apply(lab), workspace)));
   }
 

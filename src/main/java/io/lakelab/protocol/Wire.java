@@ -11,7 +11,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
 
-/** One end of the loopback connection between the kit and a worker. */
+/** One end of a loopback connection between the kit and a worker. */
 public final class Wire {
   /** The environment variable that tells a worker where the kit listens. */
   public static final String PORT_VARIABLE = "LAKELAB_WORKER_PORT";
@@ -23,6 +23,9 @@ public final class Wire {
    * The property, and the fact in a reply to Start, that says whether a JVM uses its class archive.
    */
   public static final String VM_INFO = "java.vm.info";
+
+  /** How many connections a worker opens, and so how many requests it answers at a time. */
+  public static final int CONNECTIONS = 3;
 
   /** IPv4, whatever the JVM prefers, since both ends and every engine must agree on it. */
   public static final InetAddress LOOPBACK = loopback();

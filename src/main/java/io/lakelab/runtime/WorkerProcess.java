@@ -16,16 +16,21 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A worker in a child process, and the connection to it. A request that overruns kills it. */
+/** A worker in a child process, and the connections to it. A request that overruns kills it. */
 public final class WorkerProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
 
@@ -38,8 +43,9 @@ public final class WorkerProcess implements AutoCloseable {
   private final Child child;
   private final ServerSocket listener;
   private final String token = Secrets.make();
-  private @Nullable Socket socket;
-  private @Nullable Wire wire;
+  private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+  private final Deque<Wire> idle = new ConcurrentLinkedDeque<>();
+  private final Semaphore room = new Semaphore(Wire.CONNECTIONS, true);
 
   /** The worker threw, or died. The causes are what it said, outermost first. */
   public static final class Trouble extends RuntimeException {
@@ -74,8 +80,8 @@ public final class WorkerProcess implements AutoCloseable {
 
   /** Sends a request, hands over any rows, and returns the facts of the reply. */
   @CanIgnoreReturnValue
-  public synchronized Map<String, String> call(
-      Request request, Duration limit, Consumer<Reply> rows) {
+  public Map<String, String> call(Request request, Duration limit, Consumer<Reply> rows) {
+    room.acquireUninterruptibly();
     Deadline deadline = new Deadline(limit, child::close);
     Reply reply;
     try (deadline) {
@@ -86,6 +92,7 @@ public final class WorkerProcess implements AutoCloseable {
           reply = connection.receive(Reply.class)) {
         rows.accept(reply);
       }
+      idle.push(connection);
     } catch (IOException e) {
       close();
       if (deadline.hasPassed()) {
@@ -100,6 +107,8 @@ public final class WorkerProcess implements AutoCloseable {
       // The rest of this reply would be mistaken for the next one.
       close();
       throw e;
+    } finally {
+      room.release();
     }
     if (reply instanceof Reply.Failed failed) {
       throw new Trouble(failed.causes());
@@ -115,7 +124,7 @@ public final class WorkerProcess implements AutoCloseable {
   public void close() {
     child.close();
     try (listener) {
-      if (socket != null) {
+      for (Socket socket : sockets) {
         socket.close();
       }
     } catch (IOException e) {
@@ -123,8 +132,8 @@ public final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  private Wire connection() throws IOException {
-    while (wire == null) {
+  private synchronized Wire connection() throws IOException {
+    while (sockets.size() < Wire.CONNECTIONS) {
       if (!child.isAlive()) {
         throw new EOFException();
       }
@@ -135,7 +144,8 @@ public final class WorkerProcess implements AutoCloseable {
         LOG.trace("{} has not connected yet", name, e);
       }
     }
-    return wire;
+    listener.close();
+    return Optional.ofNullable(idle.poll()).orElseThrow(EOFException::new);
   }
 
   private void admit(Socket caller) throws IOException {
@@ -143,9 +153,8 @@ public final class WorkerProcess implements AutoCloseable {
     byte[] expected = token.getBytes(UTF_8);
     if (MessageDigest.isEqual(expected, caller.getInputStream().readNBytes(expected.length))) {
       caller.setSoTimeout(0);
-      listener.close();
-      socket = caller;
-      wire = new Wire(caller);
+      sockets.add(caller);
+      idle.add(new Wire(caller));
     } else {
       caller.close();
     }

@@ -12,22 +12,13 @@ import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Results;
-import io.lakelab.runtime.Parallel;
 import io.lakelab.runtime.Terminal;
 import io.lakelab.runtime.Workspace;
-import io.lakelab.scenario.Scenario;
-import io.lakelab.scenario.ScenarioRunner;
-import io.lakelab.steps.World;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +104,7 @@ public final class Verify {
               left)
           .toList();
     }
-    return run(selection);
+    return Schedule.run(selection, environment, workspace);
   }
 
   Results results(Selection selection, Instant started) {
@@ -125,59 +116,5 @@ public final class Verify {
         environment.versions(),
         started,
         checks);
-  }
-
-  /** Scenarios that restart Spark run last, while the checks keep the selection's order. */
-  private List<Check> run(Selection selection) {
-    List<Scenario> all = selection.scenarios().values().stream().flatMap(List::stream).toList();
-    Map<Scenario, Check> checks = new ConcurrentHashMap<>();
-    Predicate<Scenario> restarts = scenario -> scenario.needs().contains(Need.RESTART);
-    for (Predicate<Scenario> turn : List.of(restarts.negate(), restarts)) {
-      selection
-          .scenarios()
-          .forEach(
-              (lab, scenarios) -> {
-                if (scenarios.stream().anyMatch(turn)) {
-                  workspace
-                      .terminal()
-                      .line(
-                          lab.name() + (turn.equals(restarts) ? ", with a restart of Spark" : ""));
-                  run(
-                      lab,
-                      scenarios.stream().filter(turn).toList(),
-                      environment.lanes(lab, all.size()),
-                      checks::put);
-                }
-              });
-    }
-    return all.stream().map(checks::get).toList();
-  }
-
-  /** Each lane takes the next scenario when it is free. */
-  private void run(
-      Lab lab,
-      List<Scenario> scenarios,
-      List<Environment.Lane> lanes,
-      BiConsumer<Scenario, Check> outcomes) {
-    Terminal terminal = workspace.terminal();
-    ScenarioRunner runner = new ScenarioRunner(lab);
-    Deque<Environment.Lane> free = new ConcurrentLinkedDeque<>(lanes);
-    Parallel.map(
-        scenarios,
-        lanes.size(),
-        scenario -> {
-          workspace.holdIfInterrupted();
-          terminal.status("  running " + scenario.name());
-          Environment.Lane lane = free.pop();
-          Check check =
-              runner
-                  .run(List.of(scenario), entering -> new World(lab, lane.lend(entering.needs())))
-                  .get(0);
-          free.push(lane);
-          workspace.holdIfInterrupted();
-          outcomes.accept(scenario, check);
-          Summary.progress(terminal, check);
-          return check;
-        });
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.DataFrameWriterV2;
@@ -22,15 +23,15 @@ import org.jspecify.annotations.Nullable;
  * common, so one class serves them all.
  */
 public final class SparkWorker extends Worker {
-  private final Map<Integer, Session> sessions = new HashMap<>();
+  private final Map<Integer, Session> sessions = new ConcurrentHashMap<>();
   private final boolean remote = System.getenv("SPARK_REMOTE") != null;
-  private @Nullable SparkSession root;
+  private volatile @Nullable SparkSession root;
   private Map<String, String> cachedStorageSettings = Map.of();
 
   private static final class Session {
     final SparkSession spark;
     final Map<String, String> storageSettings = new HashMap<>();
-    @Nullable Dataset<Row> frame;
+    volatile @Nullable Dataset<Row> frame;
 
     Session(SparkSession spark) {
       this.spark = spark;
@@ -126,10 +127,11 @@ public final class SparkWorker extends Worker {
     return session.frame;
   }
 
-  private Session enter(int id) throws IOException {
+  private synchronized Session enter(int id) throws IOException {
     Session session = requireNonNull(sessions.get(id), "the session is closed");
     SparkSession.setActiveSession(session.spark);
-    // Hadoop caches a file system by bucket alone, which would lend one learner's keys to the next.
+    // Hadoop's cache would lend one learner's keys to the next. The kit sends no requests with
+    // other keys while one is in hand.
     if (!remote && !session.storageSettings.equals(cachedStorageSettings)) {
       FileSystem.closeAll();
       cachedStorageSettings = session.storageSettings;

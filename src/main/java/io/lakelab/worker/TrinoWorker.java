@@ -14,7 +14,7 @@ public final class TrinoWorker extends Worker {
   private static final String SERVER = "io.trino.server.testing.TestingTrinoServer";
 
   private final TrinoAccessRules rules = new TrinoAccessRules();
-  private @Nullable Object server;
+  private volatile @Nullable Object server;
 
   private TrinoWorker() {}
 

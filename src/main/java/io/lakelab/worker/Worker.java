@@ -13,28 +13,43 @@ import java.net.Socket;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
-/** The main loop of a child process: it answers one request at a time and dies with the kit. */
+/**
+ * The main loop of a child process: it answers requests on each of its connections, and dies with
+ * the kit.
+ */
 abstract class Worker {
 
   /** Carries out a request, sending any rows on the wire, and returns the facts of the reply. */
   abstract Map<String, String> handle(Request request, Wire wire) throws Exception;
 
   final void serve() throws IOException, InterruptedException {
-    Socket socket =
-        new Socket(
-            Wire.LOOPBACK, Integer.parseInt(requireNonNull(System.getenv(Wire.PORT_VARIABLE))));
-    socket
-        .getOutputStream()
-        .write(requireNonNull(System.getenv(Wire.TOKEN_VARIABLE)).getBytes(UTF_8));
-    Wire wire = new Wire(socket);
-    BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
-    // A thread of its own notices the kit's death even while a request hangs.
-    new Thread(() -> receiveUntilClosed(wire, requests), "lakelab-requests").start();
-    while (true) {
-      wire.send(answer(requests.take(), wire));
+    for (int i = 0; i < Wire.CONNECTIONS; i++) {
+      Socket socket =
+          new Socket(
+              Wire.LOOPBACK, Integer.parseInt(requireNonNull(System.getenv(Wire.PORT_VARIABLE))));
+      socket
+          .getOutputStream()
+          .write(requireNonNull(System.getenv(Wire.TOKEN_VARIABLE)).getBytes(UTF_8));
+      Wire wire = new Wire(socket);
+      ExecutorService answerer = Executors.newSingleThreadExecutor();
+      // A thread of its own notices the kit's death even while a request hangs.
+      new Thread(() -> receiveUntilClosed(wire, answerer), "lakelab-requests").start();
+    }
+    // spark-submit may stop the context when the main method returns.
+    Thread.currentThread().join();
+  }
+
+  /** Without a reply the kit would wait for its time limit, so the process ends instead. */
+  private void reply(Request request, Wire wire) {
+    try {
+      wire.send(answer(request, wire));
+    } catch (IOException | Error e) {
+      System.err.println(e);
+      Runtime.getRuntime().halt(1);
     }
   }
 
@@ -57,10 +72,11 @@ abstract class Worker {
     }
   }
 
-  private static void receiveUntilClosed(Wire wire, BlockingQueue<Request> requests) {
+  private void receiveUntilClosed(Wire wire, Executor answerer) {
     try {
       while (true) {
-        requests.add(wire.receive(Request.class));
+        Request request = wire.receive(Request.class);
+        answerer.execute(() -> reply(request, wire));
       }
     } catch (IOException e) {
       Runtime.getRuntime().halt(0);

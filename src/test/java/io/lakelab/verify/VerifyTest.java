@@ -20,7 +20,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -107,7 +106,7 @@ class VerifyTest {
         run.interrupt();
       }
 
-      assertThat(children).hasSizeGreaterThanOrEqualTo(2);
+      assertThat(children).hasSize(2);
       // A child that has ended but that nobody has reaped yet has no command.
       await()
           .atMost(Duration.ofSeconds(20))
@@ -120,22 +119,23 @@ class VerifyTest {
   void aScenarioThatHangsOrRestartsSparkHarmsNoOtherAndTheReportKeepsItsOrder() throws Exception {
     String scenario =
         "  Scenario: %s\n    %s\n    When I run \"SELECT %s\" in Spark\n    Then the result is 1\n";
-    List<String> names = IntStream.range(0, 20).mapToObj("Number %d"::formatted).toList();
+    String sleep = "reflect('java.lang.Thread', 'sleep', %dL)";
+    // Spark is stopped in the middle of this one, which thereby loses its view.
+    String bystander =
+        "When I run \"CREATE TEMP VIEW one AS SELECT 1\" in Spark\n"
+            + "When I run \"SELECT %s\" in Spark\n".formatted(sleep.formatted(2500)).repeat(4);
     Path lab =
         Folders.ordersLab(
             project,
             "Feature: Many\n"
                 + scenario.formatted("Restarts", "When I restart Spark", "1")
-                + scenario.formatted("Hangs", "", "reflect('java.lang.Thread', 'sleep', 600000L)")
-                + names.stream().map(name -> scenario.formatted(name, "", "1")).collect(joining()));
+                + scenario.formatted("Hangs", "", sleep.formatted(600_000))
+                + scenario.formatted("Stands by", bystander, "* FROM one"));
     Files.writeString(lab.resolve(Lab.FILE), "step-timeout: 8\n", StandardOpenOption.APPEND);
 
     Results results = Lakelab.in(project).run("verify").exits(1).results();
 
-    assertThat(results.checks())
-        .map(Check::name)
-        .startsWith("Restarts", "Hangs")
-        .endsWith(names.toArray(String[]::new));
+    assertThat(results.checks()).map(Check::name).containsExactly("Restarts", "Hangs", "Stands by");
     assertThat(results.with(Status.FAILED))
         .singleElement()
         .satisfies(check -> assertThat(check.failure().message()).contains("time limit of 8 s"));

@@ -1,6 +1,5 @@
 package io.lakelab.environment.embedded;
 
-import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -23,7 +22,8 @@ public final class CatalogStore implements AutoCloseable {
         name,
         key -> {
           Map<String, String> properties = new HashMap<>(storage.icebergProperties());
-          properties.putAll(Storage.UNCHUNKED);
+          // For the reason that Storage gives.
+          properties.put("s3.chunked-encoding-enabled", "false");
           properties.putAll(
               Map.of(
                   "uri",

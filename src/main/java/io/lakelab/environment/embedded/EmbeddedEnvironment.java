@@ -1,31 +1,24 @@
 package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.primitives.Ints;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.Site;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.Sparks;
 import io.lakelab.lab.Lab;
+import io.lakelab.protocol.Wire;
 import io.lakelab.runtime.Background;
 import io.lakelab.runtime.Pinned;
 import io.lakelab.runtime.Workspace;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** The lakehouse that needs no set-up. Each part starts when it is first wanted. */
 public final class EmbeddedEnvironment implements Environment {
-  /** A new JVM takes about as much work to warm up as this many scenarios take to run. */
-  private static final int SCENARIOS_WORTH_A_SPARK = 10;
-
-  private static final int MOST_LANES = 3;
 
   private final Workspace workspace;
   private final Background<Servers> servers;
@@ -60,7 +53,7 @@ public final class EmbeddedEnvironment implements Environment {
   }
 
   @Override
-  public synchronized Tenant site(Lab lab) {
+  public synchronized Site site(Lab lab) {
     return tenants.computeIfAbsent(
         lab,
         key ->
@@ -68,24 +61,18 @@ public final class EmbeddedEnvironment implements Environment {
                 tenant(lab, workspace.scratch("lakes/" + tenants.size()), Tenant.Terms.PLAIN)));
   }
 
+  @Override
+  public Lake lend(Lab lab, Set<Need> needs) {
+    if (needs.contains(Need.RESTART)) {
+      sparks.of(lab).warmUpNext();
+    }
+    return Environment.super.lend(lab, needs);
+  }
+
   /** A course's own steps may not expect company, and large data keeps every core busy as it is. */
   @Override
-  public List<Lane> lanes(Lab lab, int scenarios) {
-    int worthwhile =
-        Math.min(scenarios / SCENARIOS_WORTH_A_SPARK, Runtime.getRuntime().availableProcessors());
-    boolean alone = !lab.stepClasses().isEmpty() || lab.fixtures().areLarge();
-    return IntStream.range(0, alone ? 1 : Ints.constrainToRange(worthwhile, 1, MOST_LANES))
-        .<Lane>mapToObj(
-            lane ->
-                needs -> {
-                  SparkEngine spark = sparks.of(lab, lane);
-                  if (needs.contains(Need.SPARK)) {
-                    spark.warmUp();
-                  }
-                  return new Lake(
-                      site(lab).on(spark), Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
-                })
-        .toList();
+  public int scenariosAtOnce(Lab lab) {
+    return lab.stepClasses().isEmpty() && !lab.fixtures().areLarge() ? Wire.CONNECTIONS : 1;
   }
 
   /**

@@ -2,7 +2,6 @@ package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.result.Secrets;
 import java.net.URI;
@@ -32,7 +31,6 @@ public record Keys(String id, String secret) {
             .put("credential", id + ":" + secret)
             .put("scope", CatalogServer.SCOPE)
             .put("rest-metrics-reporting-enabled", "false")
-            .putAll(Storage.UNCHUNKED)
             .putAll(storage.icebergProperties())
             .buildOrThrow());
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.lab.Lab;
@@ -48,23 +47,6 @@ public final class Tenant implements OwnedSite, AutoCloseable {
     public static final Terms PLAIN = new Terms(bucket -> false, Long.MAX_VALUE);
   }
 
-  private record OnSpark(Tenant tenant, SparkEngine spark) implements OwnedSite {
-    @Override
-    public Account account(Role role) {
-      return tenant.account(role);
-    }
-
-    @Override
-    public Owners owners() {
-      return tenant.owners();
-    }
-
-    @Override
-    public TrinoAccess trino(Role role) {
-      return tenant.trino(role);
-    }
-  }
-
   Tenant(
       Servers servers, Lab lab, Path folder, Terms terms, SparkEngine spark, EmbeddedTrino trino) {
     this.servers = servers;
@@ -103,11 +85,6 @@ public final class Tenant implements OwnedSite, AutoCloseable {
   @Override
   public TrinoAccess trino(Role role) {
     return trino.access(owners, role, this::rights);
-  }
-
-  /** The same lakehouse, reached with another Spark. */
-  Site on(SparkEngine other) {
-    return new OnSpark(this, other);
   }
 
   /** Whether a write was refused for want of room. */
