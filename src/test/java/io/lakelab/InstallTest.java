@@ -123,7 +123,7 @@ class InstallTest {
     asUser(clone, "./lakelab init weather");
     try {
       assertThat(asUser(clone, "./lakelab grade weather fixtures/weather/mistakes"))
-          .contains("4 of 4 students have a grade");
+          .contains("6 of 6 students have a grade");
       assertThat(asUser(clone, RELEASE)).contains("Passed: weather");
     } finally {
       asUser(clone, "rm -r features/weather");
