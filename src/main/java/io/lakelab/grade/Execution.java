@@ -2,7 +2,10 @@ package io.lakelab.grade;
 
 import io.lakelab.program.CodeError;
 import io.lakelab.program.Outcome;
+import io.lakelab.result.Failure;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +16,18 @@ import org.jspecify.annotations.Nullable;
  */
 record Execution(
     String key, List<CodeError> errors, List<String> blocked, Outcome.@Nullable Stop stop) {
+  private static final Pattern OF_SERVERS =
+      Pattern.compile("ServiceFailureException|CommitStateUnknownException|Status Code: 5\\d\\d");
+
   boolean timedOut() {
     return stop != null && stop.timedOut();
+  }
+
+  /** The first error with which the kit's own storage or catalog server failed the code. */
+  Optional<Failure> faultOfServers() {
+    return errors.stream()
+        .map(CodeError::failure)
+        .filter(failure -> failure.evidence().stream().anyMatch(OF_SERVERS.asPredicate()))
+        .findFirst();
   }
 }

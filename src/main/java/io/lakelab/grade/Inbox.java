@@ -76,6 +76,12 @@ public final class Inbox {
     return distinguished(submissions);
   }
 
+  /** The submissions in a folder among the lab's fixtures, such as its solutions. */
+  List<Submission> shipped(String folder) {
+    Path path = lab.fixtures().folder().resolve(folder);
+    return Files.isDirectory(path) ? read(path) : List.of();
+  }
+
   private List<Submission> sort(SortedMap<String, Path> files) {
     if (files.containsKey(GRADESCOPE)) {
       return gradescope(files);

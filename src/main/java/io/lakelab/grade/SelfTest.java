@@ -48,8 +48,8 @@ public final class SelfTest {
   public SelfTest(Lab lab, Workspace workspace) {
     this.rubric = Rubric.of(lab);
     this.workspace = workspace;
-    this.solutions = Bench.shipped(lab, "solutions", workspace);
-    this.mistakes = Bench.shipped(lab, "mistakes", workspace);
+    this.solutions = new Inbox(lab, workspace).shipped("solutions");
+    this.mistakes = new Inbox(lab, workspace).shipped("mistakes");
     Path file = lab.fixtures().folder().resolve(RECORD);
     this.recorded =
         Files.exists(file) || !mistakes.isEmpty() ? Yaml.read(file).entries() : Map.of();
@@ -77,7 +77,15 @@ public final class SelfTest {
   public List<Check> run(EmbeddedEnvironment environment, Sandbox sandbox) {
     Path folder = workspace.scratch("self-test-" + Secrets.randomHex(4));
     Bench bench =
-        new Bench(rubric, environment, workspace, sandbox, folder, rubric.lab().stepTimeout());
+        new Bench(
+            rubric,
+            environment,
+            workspace,
+            new State(folder),
+            new Bench.Limits(
+                sandbox,
+                Math.min(4, Runtime.getRuntime().availableProcessors()),
+                rubric.lab().stepTimeout()));
     Output.replace(folder.resolve("idle.py"), "pass\n");
     Submission idle =
         new Submission(
@@ -89,7 +97,6 @@ public final class SelfTest {
     List<Mark> marks =
         bench.gradeAll(
             all,
-            Math.min(4, Runtime.getRuntime().availableProcessors()),
             Programs.Author.SOLUTION,
             mark -> workspace.terminal().status("  graded " + mark.student().name()));
     List<Mark> wrong = marks.subList(solutions.size(), marks.size() - 1);

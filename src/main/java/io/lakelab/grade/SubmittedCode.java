@@ -27,6 +27,7 @@ final class SubmittedCode implements Grade.Source {
   private final List<Submission> submissions;
   private final Submission solution;
   private final EmbeddedEnvironment environment;
+  private final State state;
   private final Bench bench;
 
   SubmittedCode(
@@ -43,16 +44,17 @@ final class SubmittedCode implements Grade.Source {
     this.workspace = workspace;
     this.submissions = new Inbox(lab, workspace).read(path);
     this.solution =
-        Bench.shipped(lab, "solutions", workspace).stream()
-            .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
-            .map(shipped -> shipped.of(Student.named("/the lab's own solution")))
-            .orElseThrow(
-                () ->
-                    Problem.badInput(
-                        "%s has no solution in %s. One must get full marks before anybody is graded."
-                            .formatted(
-                                lab.name(),
-                                TextFile.show(lab.fixtures().folder().resolve("solutions")))));
+        new Inbox(lab, workspace)
+            .shipped("solutions").stream()
+                .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
+                .map(shipped -> shipped.of(Student.named("/the lab's own solution")))
+                .orElseThrow(
+                    () ->
+                        Problem.badInput(
+                            "%s has no solution in %s. One must get full marks before anybody is graded."
+                                .formatted(
+                                    lab.name(),
+                                    TextFile.show(lab.fixtures().folder().resolve("solutions")))));
     Sandbox sandbox =
         running.trusted()
             ? Sandbox.trusted(workspace)
@@ -65,8 +67,14 @@ final class SubmittedCode implements Grade.Source {
                     options.out(),
                     Path.of(System.getProperty("user.home"))));
     this.environment = new EmbeddedEnvironment(workspace);
+    this.state = state;
     this.bench =
-        new Bench(rubric, environment, workspace, sandbox, state.folder(), running.timeout());
+        new Bench(
+            rubric,
+            environment,
+            workspace,
+            state,
+            new Bench.Limits(sandbox, running.jobs(), running.timeout()));
   }
 
   @Override
@@ -79,10 +87,10 @@ final class SubmittedCode implements Grade.Source {
     List<Submission> batch =
         submissions.stream().filter(submission -> chosen.contains(submission.student())).toList();
     if (afresh) {
-      chosen.forEach(bench.state()::forget);
+      chosen.forEach(state::forget);
     }
     if (batch.stream().anyMatch(bench::needsExecution)) {
-      bench.state().forget(solution.student());
+      state.forget(solution.student());
     }
     if (batch.stream().anyMatch(bench::needsWork)) {
       bench.prepare(Stream.concat(Stream.of(solution), batch.stream()).toList());
@@ -91,10 +99,7 @@ final class SubmittedCode implements Grade.Source {
     int before = bench.executions();
     List<Mark> marks =
         bench.gradeAll(
-            batch,
-            running.jobs(),
-            Programs.Author.STUDENT,
-            new Progress(workspace.terminal(), batch.size()));
+            batch, Programs.Author.STUDENT, new Progress(workspace.terminal(), batch.size()));
     workspace
         .terminal()
         .line(
@@ -116,7 +121,7 @@ final class SubmittedCode implements Grade.Source {
 
   private void proveSolution() {
     workspace.terminal().status("Checking the lab's own solution");
-    Mark mark = bench.gradeAll(List.of(solution), 1, Programs.Author.SOLUTION, unused -> {}).get(0);
+    Mark mark = bench.gradeAll(List.of(solution), Programs.Author.SOLUTION, unused -> {}).get(0);
     if (Feedback.tone(mark) != Status.PASSED) {
       String message = "The lab's own solution got " + Feedback.forAuthor(mark);
       throw mark.standing() == Standing.NOT_GRADED

@@ -1,0 +1,142 @@
+package io.lakelab.grade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.lakelab.environment.Stock;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.environment.embedded.Tenant;
+import io.lakelab.lab.Lab;
+import io.lakelab.program.Cell;
+import io.lakelab.program.CodeError;
+import io.lakelab.program.Interpreter;
+import io.lakelab.program.Outcome;
+import io.lakelab.program.Programs;
+import io.lakelab.report.Json;
+import io.lakelab.runtime.Pinned;
+import io.lakelab.runtime.Workspace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Runs submissions' code, each in a sandbox on a private lake, and keeps what came of it. */
+final class Executions {
+  private static final long LAKE_BYTES = 256L << 20;
+  private static final int MOST_ERRORS = 10;
+
+  private final Lab lab;
+  private final EmbeddedEnvironment environment;
+  private final Workspace workspace;
+  private final Programs programs;
+  private final State state;
+  private final Duration timeout;
+  private final Semaphore room;
+  private final String conditions;
+  private final AtomicInteger count = new AtomicInteger();
+
+  Executions(
+      Lab lab,
+      EmbeddedEnvironment environment,
+      Workspace workspace,
+      State state,
+      Bench.Limits limits) {
+    this.lab = lab;
+    this.environment = environment;
+    this.workspace = workspace;
+    this.programs = new Programs(lab, workspace, limits.sandbox());
+    this.state = state;
+    this.timeout = limits.timeout();
+    this.room = new Semaphore(limits.jobs(), true);
+    this.conditions =
+        List.of(
+                Pinned.version("lakelab"),
+                lab.names(),
+                lab.parameters(),
+                lab.submission(),
+                lab.prerequisites(),
+                lab.versions(),
+                lab.fixtures().keys(),
+                lab.fixtures().keys().keySet().stream()
+                    .map(lab.fixtures()::file)
+                    .map(Submission::hashOf)
+                    .toList())
+            .toString();
+  }
+
+  /** How many times code has been run. */
+  int count() {
+    return count.get();
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** What came of an earlier run of the same code under the same conditions. */
+  Optional<Execution> kept(Submission submission) {
+    return state
+        .execution(submission.student())
+        .filter(execution -> execution.key().equals(key(submission, execution.timedOut())));
+  }
+
+  /** Runs the code on a new lake, as soon as there is room for one more job. */
+  Execution run(Submission submission, Hand hand, Programs.Author author) {
+    room.acquireUninterruptibly();
+    try {
+      workspace.holdIfInterrupted();
+      count.incrementAndGet();
+      state.forget(submission.student());
+      return Json.rewritten(
+          execute(submission, hand, author), Execution.class, LeftKeys.in(hand.source())::maskData);
+    } finally {
+      room.release();
+    }
+  }
+
+  /** Opens the lake that a student's code left. */
+  Tenant lakeOf(Student student) {
+    return tenant(student, Long.MAX_VALUE);
+  }
+
+  private Execution execute(Submission submission, Hand hand, Programs.Author author) {
+    List<CodeError> errors = new ArrayList<>();
+    List<String> blocked = new ArrayList<>();
+    Outcome.Stop stop = null;
+    try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
+        Interpreter interpreter = programs.start(tenant, submission.files(), author)) {
+      Stock.load(tenant, lab);
+      for (Iterator<Cell> cells = hand.cells().iterator(); cells.hasNext() && stop == null; ) {
+        Outcome outcome = interpreter.run(cells.next(), timeout.minus(interpreter.used()));
+        outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);
+        blocked.addAll(outcome.blocked());
+        stop = outcome.stop();
+      }
+      if (tenant.isOverQuota()) {
+        blocked.add("storing more than %d MB".formatted(LAKE_BYTES >> 20));
+      }
+    }
+    return new Execution(
+        key(submission, stop != null && stop.timedOut()),
+        errors,
+        blocked.stream().distinct().limit(MOST_ERRORS).toList(),
+        stop);
+  }
+
+  /** The time limit matters only to a run that hit it. */
+  private String key(Submission submission, boolean timedOut) {
+    return Hashing.sha256()
+        .hashString(submission.hash() + conditions + (timedOut ? timeout : ""), UTF_8)
+        .toString();
+  }
+
+  private Tenant tenant(Student student, long quota) {
+    return environment.tenant(
+        lab,
+        state.lake(student),
+        new Tenant.Terms(bucket -> !bucket.equals(lab.names().sharedBucket()), quota));
+  }
+}
