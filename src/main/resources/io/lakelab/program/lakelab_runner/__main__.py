@@ -19,15 +19,24 @@ REPLY_MARK = "\x1elakelab "
 JVM_LOG_BYTES = 4000
 
 
+def host_flags(scratch: Path) -> list[str]:
+    """PySpark's JVM looks this machine's name up, which laptops and containers often cannot."""
+    name = socket.gethostname()
+    try:
+        socket.getaddrinfo(name, None)
+    except (OSError, UnicodeError):
+        hosts = scratch / "hosts"
+        hosts.write_text(f"127.0.0.1 localhost {name}\n", encoding="utf-8")
+        return [f"-Djdk.net.hosts.file={hosts}"]
+    return []
+
+
 def start_jvm(job: dict[str, Any], scratch: Path) -> "subprocess.Popen[bytes]":
     """Starts the gateway, which ends when its standard input does."""
-    # PySpark's JVM looks this machine's name up, which laptops and containers often cannot.
-    hosts = scratch / "hosts"
-    hosts.write_text(f"127.0.0.1 localhost {socket.gethostname()}\n", encoding="utf-8")
     java, *arguments = job["java"]
     with (scratch / "jvm.log").open("wb") as log:
         return subprocess.Popen(
-            [java, f"-Djdk.net.hosts.file={hosts}", *arguments],
+            [java, *host_flags(scratch), *arguments],
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
