@@ -17,8 +17,4 @@ public enum Parameter {
   public String key() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
-
-  public boolean isSecret() {
-    return this == ACCESS_KEY || this == SECRET_KEY;
-  }
 }

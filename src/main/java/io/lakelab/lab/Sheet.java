@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,11 +39,20 @@ public record Sheet(
   /** A blank line, and the end of the Markdown fence that a table was copied with. */
   private static final Set<List<String>> NO_ROW = Set.of(List.of(), List.of("```"));
 
+  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand )?totals?|sum):?\\s*");
+
   private static final CsvMapper CSV =
       CsvMapper.builder().enable(CsvParser.Feature.WRAP_AS_ARRAY).build();
 
   /** The cells of a row, as many as the header has, and the line on which it starts. */
-  public record Row(int line, List<String> cells) {}
+  public record Row(int line, List<String> cells) {
+    private boolean isCalledTotal() {
+      return cells.stream()
+          .filter(cell -> !cell.isBlank())
+          .limit(1)
+          .anyMatch(TOTAL.asMatchPredicate());
+    }
+  }
 
   private record Candidate(char separator, int position, long matches, int width) {}
 
@@ -183,6 +193,17 @@ public record Sheet(
                         .map(cell -> cell.isBlank() ? "NULL" : cell.strip())
                         .toList())
             .toList());
+  }
+
+  /** Refuses a last row that a spreadsheet has summed the others in. */
+  public void refuseTotal() {
+    List<Row> totals = rows.stream().filter(Row::isCalledTotal).toList();
+    if (totals.size() == 1 && totals.get(0).equals(Iterables.getLast(rows))) {
+      throw error(
+          totals.get(0),
+          "This line looks like a total, and would be read as one more row. Delete it, or move it"
+              + " up if it is data.");
+    }
   }
 
   public Problem error(Row row, String message) {

@@ -13,7 +13,6 @@ final class StrayRows {
   private static final Pattern NUMBER = Pattern.compile("\\s*[+-]?\\d[\\d.,]*([eE][+-]?\\d+)?\\s*");
   private static final Pattern NO_VALUE =
       Pattern.compile("(?i)\\s*(|n/?a|nan|null|none|unknown|[-?.])\\s*");
-  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand )?totals?|sum):?\\s*");
 
   private StrayRows() {}
 
@@ -23,7 +22,7 @@ final class StrayRows {
       return;
     }
     Sheet.Row first = rows.get(0);
-    Sheet.Row last = rows.get(rows.size() - 1);
+
     if (Misread.areTypeNames(first.cells())) {
       throw sheet.error(
           first,
@@ -36,12 +35,7 @@ final class StrayRows {
           "This line has text where the rows below have numbers, as units or a second header would."
               + " Spark would take those columns for text. Delete it.");
     }
-    if (isTotal(last) && rows.stream().filter(StrayRows::isTotal).count() == 1) {
-      throw sheet.error(
-          last,
-          "This line looks like a total, and Spark would read it as a row. Delete it, or move it up"
-              + " if it is data.");
-    }
+    sheet.refuseTotal();
   }
 
   private static boolean isAboveTheNumbers(Sheet.Row first, List<Sheet.Row> rest) {
@@ -58,12 +52,5 @@ final class StrayRows {
             .toList();
     return above.stream().noneMatch(NUMBER.asMatchPredicate())
         && !above.stream().allMatch(NO_VALUE.asMatchPredicate());
-  }
-
-  private static boolean isTotal(Sheet.Row row) {
-    return row.cells().stream()
-        .filter(cell -> !cell.isBlank())
-        .limit(1)
-        .anyMatch(TOTAL.asMatchPredicate());
   }
 }

@@ -38,6 +38,7 @@ public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
           "%s has %d rows. A roster has 1 to %d."
               .formatted(TextFile.show(file), sheet.rows().size(), MOST_ROWS));
     }
+    sheet.refuseTotal();
     Optional<String> naming =
         NAMING.stream().filter(column -> sheet.indexOf(column) >= 0).findFirst();
     Map<String, Entry> byName = new LinkedHashMap<>();

@@ -136,6 +136,16 @@ class EnvironmentFileTest {
     assertThat(outcome.output()).contains("Storage at 127.0.0.1:1 is not available", "0 passed");
   }
 
+  @Test
+  void aTotalBelowARosterIsNoStudent() throws IOException {
+    Path file = Folders.write(folder.resolve("course.yaml"), FILE);
+    Path roster =
+        Folders.write(folder.resolve("class.csv"), "account,secret\nkim,a\nlee,b\nTotal,2\n");
+
+    assertThatThrownBy(() -> Roster.read(roster, file))
+        .hasMessageContaining("class.csv:4  This line looks like a total");
+  }
+
   private Lakehouse read(String text) throws IOException {
     return EnvironmentFile.read(
         Folders.write(folder.resolve("course.yaml"), text),
