@@ -42,10 +42,6 @@ final class Findings {
     statements = lake.journal()::drain;
   }
 
-  boolean areSound(Layer... layers) {
-    return Stream.of(layers).noneMatch(blocked::containsKey);
-  }
-
   /** A probe that later ones of its layer, and of the layers above, rest on. */
   void require(Layer layer, String name, List<Layer> alsoNeeds, Runnable probe) {
     Check check =

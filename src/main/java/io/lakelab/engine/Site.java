@@ -2,6 +2,7 @@ package io.lakelab.engine;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.lakelab.protocol.Request;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +44,8 @@ public interface Site {
     sparkSettings(Role.LEARNER)
         .forEach(
             (key, value) ->
-                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
+                settings.put(
+                    Request.OpenSession.isForStorage(key) ? "spark.hadoop." + key : key, value));
     return settings;
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.protocol.Reply;
@@ -53,11 +52,13 @@ public final class SparkSession implements SqlSession {
   SparkSession(SparkEngine engine, Map<String, String> settings, Duration limit, Journal journal) {
     this.process = engine.process();
     this.turns = engine.turns();
-    this.storageSettings = Map.copyOf(Maps.filterKeys(settings, key -> key.startsWith("fs.")));
+
     this.id = engine.newSessionId();
     this.limit = limit;
     this.journal = journal;
-    call(new Request.OpenSession(id, new LinkedHashMap<>(settings)));
+    Request.OpenSession open = new Request.OpenSession(id, new LinkedHashMap<>(settings));
+    this.storageSettings = open.storageSettings();
+    call(open);
   }
 
   @Override

@@ -29,7 +29,6 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.Bucket;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -45,34 +44,40 @@ public final class Storage implements AutoCloseable {
   private static final String PART = "Storage";
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
-  private final S3ClientBuilder clients;
+  private final StorageAccess access;
+  private final Duration patience;
   private final S3Client s3;
   private final Journal journal;
 
   /** A client that waits this long for each answer. */
   public Storage(StorageAccess access, Duration patience, Journal journal) {
     this.journal = journal;
-    this.clients =
-        S3Client.builder()
-            .endpointOverride(access.endpoint())
-            .region(Region.of(access.region()))
-            .forcePathStyle(access.pathStyle())
-            .credentialsProvider(
-                StaticCredentialsProvider.create(
-                    AwsBasicCredentials.create(access.accessKey(), access.secretKey())))
-            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-            .httpClientBuilder(
-                UrlConnectionHttpClient.builder()
-                    .connectionTimeout(CONNECT_LIMIT)
-                    .socketTimeout(patience))
-            .overrideConfiguration(
-                settings ->
-                    settings
-                        .defaultProfileFile(ProfileFile.aggregator().build())
-                        .retryStrategy(retries -> retries.maxAttempts(2)));
-    this.s3 =
-        clients.serviceConfiguration(settings -> settings.chunkedEncodingEnabled(false)).build();
+    this.access = access;
+    this.patience = patience;
+    this.s3 = client(false);
+  }
+
+  private S3Client client(boolean chunking) {
+    return S3Client.builder()
+        .endpointOverride(access.endpoint())
+        .region(Region.of(access.region()))
+        .forcePathStyle(access.pathStyle())
+        .credentialsProvider(
+            StaticCredentialsProvider.create(
+                AwsBasicCredentials.create(access.accessKey(), access.secretKey())))
+        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+        .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+        .httpClientBuilder(
+            UrlConnectionHttpClient.builder()
+                .connectionTimeout(CONNECT_LIMIT)
+                .socketTimeout(patience))
+        .overrideConfiguration(
+            settings ->
+                settings
+                    .defaultProfileFile(ProfileFile.aggregator().build())
+                    .retryStrategy(retries -> retries.maxAttempts(2)))
+        .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(chunking))
+        .build();
   }
 
   public void upload(Path file, Location target) {
@@ -80,8 +85,7 @@ public final class Storage implements AutoCloseable {
       upload(file, target, s3);
       return;
     }
-    try (S3Client chunking =
-        clients.serviceConfiguration(settings -> settings.chunkedEncodingEnabled(true)).build()) {
+    try (S3Client chunking = client(true)) {
       upload(file, target, chunking);
     }
   }

@@ -80,7 +80,9 @@ final class Agreement {
   /** Lines of text or rows without a header, as lines whose numbers are spelled one way. */
   static Piece asLines(Piece piece, String code) {
     UnaryOperator<String> stable =
-        line -> METADATA.matcher(code).find() ? UNSTABLE_VALUE.matcher(line).replaceAll("*") : line;
+        METADATA.matcher(code).find()
+            ? line -> UNSTABLE_VALUE.matcher(line).replaceAll("*")
+            : UnaryOperator.identity();
     return new Piece(
         Piece.Style.TEXT,
         List.of("line"),

@@ -81,13 +81,11 @@ final class Hindsight {
    */
   Optional<Block> mayHaveRevoked(Block block) {
     Claim shown = block.claim();
-    return Lists.reverse(leftOut).stream()
-        .filter(
-            earlier ->
-                shown != null
-                    && EngineError.readsAsRefusal(shown.lines())
-                    && mentions(earlier, "revoke"))
-        .findFirst();
+    return shown == null || !EngineError.readsAsRefusal(shown.lines())
+        ? Optional.empty()
+        : Lists.reverse(leftOut).stream()
+            .filter(earlier -> mentions(earlier, "revoke"))
+            .findFirst();
   }
 
   Failure explainError(Failure failure) {

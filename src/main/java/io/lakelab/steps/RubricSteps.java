@@ -54,10 +54,11 @@ public final class RubricSteps {
             .flatMap(table -> lens.load(table).stream())
             .toList();
 
+    // Someone who made no table has no points to review, even if the upload is missing too.
+    List<Upload> uploads = tables.isEmpty() ? List.of() : Upload.at(lake, key);
     Snapshots standIn =
         tables.stream()
-            .filter(
-                table -> Upload.at(lake, key).stream().anyMatch(upload -> upload.hasNamesIn(table)))
+            .filter(table -> uploads.stream().anyMatch(upload -> upload.hasNamesIn(table)))
             .max(
                 Comparator.comparing((Snapshots table) -> table.table().equalsIgnoreCase(name))
                     .thenComparingInt(table -> table.ancestry().size()))

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.lakelab.protocol.Request;
 import io.lakelab.protocol.Wire;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -30,11 +29,12 @@ public final class SparkWorker extends Worker {
 
   private static final class Session {
     final SparkSession spark;
-    final Map<String, String> storageSettings = new HashMap<>();
+    final Map<String, String> storageSettings;
     volatile @Nullable Dataset<Row> frame;
 
-    Session(SparkSession spark) {
+    Session(SparkSession spark, Map<String, String> storageSettings) {
       this.spark = spark;
+      this.storageSettings = storageSettings;
     }
 
     Dataset<Row> frame() {
@@ -107,15 +107,8 @@ public final class SparkWorker extends Worker {
   }
 
   private void open(Request.OpenSession open) {
-    Session session = new Session(requireNonNull(root).newSession());
-    open.settings()
-        .forEach(
-            (key, value) -> {
-              session.spark.conf().set(key, value);
-              if (key.startsWith("fs.")) {
-                session.storageSettings.put(key, value);
-              }
-            });
+    Session session = new Session(requireNonNull(root).newSession(), open.storageSettings());
+    open.settings().forEach(session.spark.conf()::set);
     sessions.put(open.session(), session);
   }
 
