@@ -1,7 +1,5 @@
 package io.lakelab.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -39,7 +37,7 @@ public final class Lake implements AutoCloseable {
   private @Nullable CatalogClient catalog;
   private final Lens lens = new Lens(this);
   private final Map<String, Rows> fixedRows = new HashMap<>();
-  private final Map<List<Object>, Object> worked = new HashMap<>();
+  private final Memo worked = new Memo(Long.MAX_VALUE);
   private boolean still;
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
@@ -88,12 +86,8 @@ public final class Lake implements AutoCloseable {
   /**
    * Works something out once for each key, if the lake stays as it is, and otherwise every time.
    */
-  @SuppressWarnings("unchecked") // A key always goes with the same kind of work.
   public <T> T once(List<Object> key, Supplier<T> work) {
-    if (!still || !worked.containsKey(key)) {
-      worked.put(key, work.get());
-    }
-    return (T) requireNonNull(worked.get(key));
+    return still ? worked.get(key, work) : work.get();
   }
 
   public Site site() {

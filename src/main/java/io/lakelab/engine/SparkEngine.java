@@ -1,19 +1,15 @@
 package io.lakelab.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.lakelab.runtime.Background;
 import io.lakelab.runtime.WorkerProcess;
 import io.lakelab.runtime.Workspace;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +34,14 @@ public final class SparkEngine implements AutoCloseable {
 
   private static final int ANSWERS_KEPT = 16;
 
+  /** Spark's catalog cache forgets a table after 30 s, which a scenario can tell. */
+  private static final Duration TELLING_WAIT = Duration.ofSeconds(20);
+
   private final Launcher launcher;
   private final Workspace workspace;
   private final AtomicInteger sessions = new AtomicInteger();
-  private final Cache<List<Object>, Object> answers =
-      CacheBuilder.newBuilder().maximumSize(ANSWERS_KEPT).build();
-  private final Turns turns = new Turns();
+  private final Memo answers = new Memo(ANSWERS_KEPT);
+  private final Turns turns = new Turns(TELLING_WAIT);
   private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
 
@@ -81,24 +79,21 @@ public final class SparkEngine implements AutoCloseable {
     return !versions.isEmpty();
   }
 
-  /** What this Spark made of something that the key wholly determines, such as a file's bytes. */
-  @SuppressWarnings("unchecked") // A key always goes with the same kind of work.
-  public <T> T remembered(List<Object> key, Supplier<T> work) {
-    T answer = (T) answers.getIfPresent(key);
-    if (answer == null) {
-      answer = requireNonNull(work.get());
-      answers.put(key, answer);
-    }
-    return answer;
+  /** What this Spark has made of things that never change, such as a file's bytes. */
+  public Memo answers() {
+    return answers;
   }
 
   boolean isTunable() {
     return launcher.isTunable();
   }
 
-  /** How many of its processes have ended so far. */
-  public int stops() {
-    return (int) processes.stream().filter(process -> !process.isAlive()).count();
+  /**
+   * How often so far a process has ended, or a session has waited long enough to lose its cache.
+   */
+  public int upsets() {
+    return (int) processes.stream().filter(process -> !process.isAlive()).count()
+        + turns.longWaits();
   }
 
   Turns turns() {

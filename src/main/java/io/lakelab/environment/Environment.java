@@ -24,9 +24,9 @@ public interface Environment {
     return new Lake(site(lab), Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
   }
 
-  /** How many of a lab's scenarios may run at a time. */
-  default int scenariosAtOnce(Lab lab) {
-    return 1;
+  /** Whether a scenario of one lab may run beside a scenario of another, or of the same one. */
+  default boolean mayRunTogether(Lab one, Lab other) {
+    return false;
   }
 
   /** Stops a run at once if storage or the catalog does not answer, or Spark is set up to stray. */

@@ -94,6 +94,9 @@ public final class Programs {
     try {
       List<String> flags = new ArrayList<>(job.systemProperties());
       flags.addAll(LocalSpark.flags(folder));
+      if (!lab.fixtures().areLarge()) {
+        flags.add(Jvm.LITTLE_INLINING);
+      }
       if (lists) {
         flags.add(spark.listingFlag());
       } else if (author == Author.STUDENT) {

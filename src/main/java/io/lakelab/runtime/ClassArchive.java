@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * The class archive (AppCDS) of one JDK and class path, which about halves a JVM's start. Every JVM
@@ -26,7 +25,7 @@ final class ClassArchive {
   private static final double GROWTH_WORTH_A_DUMP = 1.05;
   private static final Duration DUMP_LIMIT = Duration.ofMinutes(10);
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
-  private static final Pattern PER_RUN_ID = Pattern.compile(" id: \\d+$");
+  private static final String PER_RUN_ID = " id: ";
 
   private final Workspace workspace;
   private final Jdk jdk;
@@ -127,7 +126,7 @@ final class ClassArchive {
                     && !line.contains(" source: ")
                     && !line.contains("io/lakelab/worker/")
                     && !line.contains("io/lakelab/protocol/"))
-        .map(line -> line.startsWith("@") ? line : PER_RUN_ID.matcher(line).replaceFirst(""))
+        .map(line -> line.contains(PER_RUN_ID) ? line.substring(0, line.indexOf(PER_RUN_ID)) : line)
         .toList();
   }
 

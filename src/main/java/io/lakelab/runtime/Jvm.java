@@ -25,6 +25,9 @@ public final class Jvm {
           "-XX:MetaspaceSize=256m",
           "-XX:MaxTenuringThreshold=1");
 
+  /** Less inlining is less to compile, which pays in a JVM whose code hardly runs twice. */
+  public static final String LITTLE_INLINING = "-XX:C1MaxInlineSize=8";
+
   /** Spares a JVM the check of an archive that a worker of this run has already passed. */
   public static final String TRUST_ARCHIVE = "-XX:-VerifySharedSpaces";
 

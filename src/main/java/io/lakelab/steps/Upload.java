@@ -143,13 +143,14 @@ record Upload(Lake lake, Location object, String format) {
   }
 
   private List<Column> columns(Map<String, String> options) {
-    return lake.site().spark().remembered(key("columns", options), () -> read(options));
+    return lake.site().spark().answers().get(key("columns", options), () -> read(options));
   }
 
   private Rows rows(Map<String, String> options) {
     return lake.site()
         .spark()
-        .remembered(
+        .answers()
+        .get(
             key("rows", options),
             () -> {
               read(options);

@@ -1,9 +1,12 @@
 package io.lakelab.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakelab.engine.Need;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.environment.Environment;
 import io.lakelab.lab.Lab;
+import io.lakelab.protocol.Wire;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
 import io.lakelab.runtime.Deadline;
@@ -12,93 +15,127 @@ import io.lakelab.runtime.Workspace;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
 import io.lakelab.steps.World;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Runs a selection's scenarios, several at a time where the environment allows it. */
 final class Schedule {
   private final Environment environment;
   private final Workspace workspace;
   private final Map<Scenario, Check> checks = new ConcurrentHashMap<>();
+  private final Queue<Entry> unprinted;
+  private String heading = "";
 
-  private Schedule(Environment environment, Workspace workspace) {
+  private record Entry(Lab lab, ScenarioRunner runner, Scenario scenario) {
+    boolean restarts() {
+      return scenario.needs().contains(Need.RESTART);
+    }
+
+    String heading() {
+      return lab.name() + (restarts() ? ", with a restart of Spark" : "");
+    }
+  }
+
+  private Schedule(Environment environment, Workspace workspace, List<Entry> order) {
     this.environment = environment;
     this.workspace = workspace;
+    this.unprinted = new ArrayDeque<>(order);
   }
 
   /**
    * The checks, in the selection's order. A restart leaves Spark cold, so those scenarios run last.
    */
   static List<Check> run(Selection selection, Environment environment, Workspace workspace) {
-    Schedule schedule = new Schedule(environment, workspace);
-    Predicate<Scenario> restarts = scenario -> scenario.needs().contains(Need.RESTART);
+    List<Entry> entries = new ArrayList<>();
     selection
         .scenarios()
         .forEach(
-            (lab, all) ->
-                schedule.run(
-                    lab.name(),
-                    lab,
-                    all.stream().filter(restarts.negate()).toList(),
-                    environment.scenariosAtOnce(lab)));
-    selection
-        .scenarios()
-        .forEach(
-            (lab, all) ->
-                schedule.run(
-                    lab.name() + ", with a restart of Spark",
-                    lab,
-                    all.stream().filter(restarts).toList(),
-                    1));
-    return selection.scenarios().values().stream()
-        .flatMap(List::stream)
-        .map(schedule.checks::get)
-        .toList();
+            (lab, scenarios) -> {
+              ScenarioRunner runner = new ScenarioRunner(lab);
+              scenarios.forEach(scenario -> entries.add(new Entry(lab, runner, scenario)));
+            });
+    List<Entry> order = entries.stream().sorted(Comparator.comparing(Entry::restarts)).toList();
+    Schedule schedule = new Schedule(environment, workspace, order);
+    schedule.batches(order).forEach(schedule::run);
+    return entries.stream().map(Entry::scenario).map(schedule.checks::get).toList();
+  }
+
+  /** Cuts the order into stretches, in each of which any scenario may run beside any other. */
+  private List<List<Entry>> batches(List<Entry> order) {
+    List<List<Entry>> batches = new ArrayList<>();
+    Set<Lab> company = new HashSet<>();
+    for (Entry entry : order) {
+      if (batches.isEmpty() || entry.restarts() || !mayJoin(entry.lab(), company)) {
+        batches.add(new ArrayList<>());
+        company.clear();
+      }
+      batches.get(batches.size() - 1).add(entry);
+      company.add(entry.lab());
+    }
+    return batches;
+  }
+
+  private boolean mayJoin(Lab lab, Set<Lab> company) {
+    return (company.contains(lab) ? Stream.of(lab) : company.stream())
+        .allMatch(other -> environment.mayRunTogether(lab, other));
   }
 
   /**
-   * A scenario that overruns its time limit takes Spark with it. Whatever another one showed
-   * meanwhile does not count, and that one runs again, alone.
+   * A scenario that overruns its time limit takes Spark with it, and a slow one can keep another
+   * waiting. Whatever the others showed meanwhile does not count, and they run again, alone.
    */
-  private void run(String heading, Lab lab, List<Scenario> scenarios, int atOnce) {
-    if (scenarios.isEmpty()) {
-      return;
-    }
-    workspace.terminal().line(heading);
-    ScenarioRunner runner = new ScenarioRunner(lab);
-    if (atOnce > 1 && scenarios.size() > 1) {
-      SparkEngine spark = environment.site(lab).spark();
+  private void run(List<Entry> batch) {
+    if (batch.size() > 1) {
       Parallel.map(
-          scenarios,
-          atOnce,
-          scenario -> {
-            int stops = spark.stops();
-            Check check = attempt(runner, lab, scenario);
-            if (spark.stops() == stops
+          batch,
+          Wire.CONNECTIONS,
+          entry -> {
+            SparkEngine spark = environment.site(entry.lab()).spark();
+            int upsets = spark.upsets();
+            Check check = attempt(entry);
+            if (spark.upsets() == upsets
                 || (check.failure() != null && Deadline.isTimeOut(check.failure()))) {
-              keep(scenario, check);
+              keep(entry, check);
             }
             return check;
           });
     }
-    scenarios.stream()
-        .filter(scenario -> !checks.containsKey(scenario))
-        .forEach(scenario -> keep(scenario, attempt(runner, lab, scenario)));
+    batch.stream()
+        .filter(entry -> !checks.containsKey(entry.scenario()))
+        .forEach(entry -> keep(entry, attempt(entry)));
   }
 
-  private Check attempt(ScenarioRunner runner, Lab lab, Scenario scenario) {
+  private Check attempt(Entry entry) {
     workspace.holdIfInterrupted();
-    workspace.terminal().status("  running " + scenario.name());
-    return runner
-        .run(List.of(scenario), entering -> new World(lab, environment.lend(lab, entering.needs())))
+    workspace.terminal().status("  running " + entry.scenario().name());
+    Lab lab = entry.lab();
+    return entry
+        .runner()
+        .run(
+            List.of(entry.scenario()),
+            entering -> new World(lab, environment.lend(lab, entering.needs())))
         .get(0);
   }
 
-  private void keep(Scenario scenario, Check check) {
+  /** Verdicts are printed in order, whichever scenario ends first. */
+  private synchronized void keep(Entry entry, Check check) {
     workspace.holdIfInterrupted();
-    checks.put(scenario, check);
-    Summary.progress(workspace.terminal(), check);
+    checks.put(entry.scenario(), check);
+    while (!unprinted.isEmpty() && checks.containsKey(unprinted.element().scenario())) {
+      Entry next = unprinted.remove();
+      if (!next.heading().equals(heading)) {
+        heading = next.heading();
+        workspace.terminal().line(heading);
+      }
+      Summary.progress(workspace.terminal(), requireNonNull(checks.get(next.scenario())));
+    }
   }
 }

@@ -70,9 +70,10 @@ class VerifyTest {
 
   @Test
   void twoRunsAtOnceKeepApartAndStayOnLoopback() throws Exception {
-    try (Lakelab.Running first = Lakelab.in(project).start("verify", "--tags", "@core");
+    try (Lakelab.Running first = Lakelab.in(project).start("verify", "--tags", "@core", "--watch");
         Lakelab.Running second = Lakelab.in(project).start("verify", "--tags", "@core")) {
-      first.awaitOutput("passed");
+      first.awaitOutput("Passed: ");
+      first.awaitOutput("Watching");
       String processes =
           Stream.concat(Stream.of(first.process().toHandle()), first.process().descendants())
               .map(process -> "pid=" + process.pid() + ",")
@@ -89,7 +90,7 @@ class VerifyTest {
               line ->
                   line.matches(
                       "(\\S+\\s+){4}(\\[::ffff:)?127\\.0\\.0\\.1]?:\\d+\\s+((\\[::ffff:)?127\\.0\\.0\\.1]?:\\d+|\\S+:\\*)\\s.*"));
-      assertThat(first.finish().exits(0).output() + second.finish().exits(0).output())
+      assertThat(first.output() + second.finish().exits(0).output())
           .contains("reports/verify/index.html", "reports/verify-2/index.html");
     }
   }
@@ -139,6 +140,27 @@ class VerifyTest {
     assertThat(results.with(Status.FAILED))
         .singleElement()
         .satisfies(check -> assertThat(check.failure().message()).contains("time limit of 8 s"));
+  }
+
+  @Test
+  void labsWithTheSameNamesEachHaveTrinoToThemselves() throws Exception {
+    Path lab =
+        Folders.ordersLab(
+            project,
+            """
+            Feature: Orders
+              Scenario: Counting twice
+                Given "orders.csv" is in the bucket
+                And I ingest "orders.csv" into table "orders"
+                Then Trino counts 4 rows in "orders"
+                When I run "SELECT reflect('java.lang.Thread', 'sleep', 500L)" in Spark
+                Then Trino counts 4 rows in "orders"
+            """);
+    Folders.copy(lab, project.resolve("features/twin"));
+    Folders.copy(project.resolve("fixtures/orders"), project.resolve("fixtures/twin"));
+
+    assertThat(Lakelab.in(project).run("verify").exits(0).output())
+        .containsSubsequence("orders\n", "passed", "twin\n", "passed");
   }
 
   @Test

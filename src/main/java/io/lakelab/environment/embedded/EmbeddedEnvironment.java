@@ -8,14 +8,15 @@ import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.Sparks;
 import io.lakelab.lab.Lab;
-import io.lakelab.protocol.Wire;
 import io.lakelab.runtime.Background;
 import io.lakelab.runtime.Pinned;
 import io.lakelab.runtime.Workspace;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The lakehouse that needs no set-up. Each part starts when it is first wanted. */
 public final class EmbeddedEnvironment implements Environment {
@@ -66,13 +67,24 @@ public final class EmbeddedEnvironment implements Environment {
     if (needs.contains(Need.RESTART)) {
       sparks.of(lab).warmUpNext();
     }
+    if (needs.contains(Need.TRINO)) {
+      // A download in mid-scenario would outlast Spark's cache, and hide what a learner sees.
+      trino.awaitInstalled();
+    }
     return Environment.super.lend(lab, needs);
   }
 
-  /** A course's own steps may not expect company, and large data keeps every core busy as it is. */
+  /**
+   * A course's own steps may not expect company, large data keeps every core busy as it is, and
+   * Trino has one catalog of each name.
+   */
   @Override
-  public int scenariosAtOnce(Lab lab) {
-    return lab.stepClasses().isEmpty() && !lab.fixtures().areLarge() ? Wire.CONNECTIONS : 1;
+  public boolean mayRunTogether(Lab one, Lab other) {
+    return Stream.of(one, other)
+            .allMatch(lab -> lab.stepClasses().isEmpty() && !lab.fixtures().areLarge())
+        && (one.equals(other)
+            || Collections.disjoint(
+                new Owners(one.names()).catalogs(), new Owners(other.names()).catalogs()));
   }
 
   /**

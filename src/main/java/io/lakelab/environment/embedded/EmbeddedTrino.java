@@ -39,6 +39,12 @@ final class EmbeddedTrino {
       Stream.concat(
               Jvm.QUICK_START.stream(),
               Stream.of(
+                  Jvm.LITTLE_INLINING,
+                  // Trino calls thousands of constructors once each, for which generating code is a
+                  // loss.
+                  "-Djdk.reflect.useNativeAccessorOnly=true",
+                  "-Dguice_bytecode_gen_option=DISABLED",
+                  "-Dguice_include_stack_traces=OFF",
                   "--add-modules=jdk.incubator.vector",
                   "--enable-native-access=ALL-UNNAMED",
                   "--sun-misc-unsafe-memory-access=allow"))
@@ -46,6 +52,7 @@ final class EmbeddedTrino {
 
   private final Workspace workspace;
   private final Background<Servers> servers;
+  private final Background<Jvm> jvm = new Background<>("trino-jars", this::install);
   private volatile Background<Running> running = new Background<>("trino", this::start);
   private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
   private final Map<Set<String>, String> users = new HashMap<>();
@@ -69,6 +76,11 @@ final class EmbeddedTrino {
                     .map(this::holder)
                     .toList())
         .start();
+  }
+
+  /** Waits for the downloads of a first run, but not for the start. */
+  void awaitInstalled() {
+    jvm.get();
   }
 
   Map<String, String> versions() {
@@ -124,27 +136,28 @@ final class EmbeddedTrino {
     }
   }
 
-  private Running start() {
+  private Jvm install() {
     String version = Pinned.version("trino");
-    Jdk jdk = Jdk.find(JDK, "Trino", workspace);
-    Jvm jvm =
-        new Jvm(
-            workspace,
-            jdk,
-            FLAGS,
-            new Jars(
-                    "Trino " + version,
-                    List.of("io.trino:trino-main:" + version, "io.trino:trino-iceberg:" + version),
-                    "io.trino:trino-root:pom:" + version)
-                .resolve(workspace));
+    return new Jvm(
+        workspace,
+        Jdk.find(JDK, "Trino", workspace),
+        FLAGS,
+        new Jars(
+                "Trino " + version,
+                List.of("io.trino:trino-main:" + version, "io.trino:trino-iceberg:" + version),
+                "io.trino:trino-root:pom:" + version)
+            .resolve(workspace));
+  }
+
+  private Running start() {
     WorkerProcess process =
         workspace.own(
             new WorkerProcess(
                 "Trino",
-                jvm.command("io.lakelab.worker.TrinoWorker", List.of()),
+                jvm.get().command("io.lakelab.worker.TrinoWorker", List.of()),
                 workspace.log("trino")));
     try {
-      Map<String, String> facts = new LinkedHashMap<>(jvm.started(process.start(Map.of())));
+      Map<String, String> facts = new LinkedHashMap<>(jvm.get().started(process.start(Map.of())));
       URI url = URI.create(requireNonNull(facts.remove("url")));
       versions = facts;
       return new Running(process, url);

@@ -55,15 +55,15 @@ final class GuardedStore implements InvocationHandler {
           "initiateMultipartUpload",
           "listMultipartUploads");
 
-  private final BlobStore store;
+  private final Supplier<BlobStore> store;
   private final Supplier<Optional<Rights>> current;
 
-  private GuardedStore(BlobStore store, Supplier<Optional<Rights>> current) {
+  private GuardedStore(Supplier<BlobStore> store, Supplier<Optional<Rights>> current) {
     this.store = store;
     this.current = current;
   }
 
-  static BlobStore of(BlobStore store, Supplier<Optional<Rights>> rights) {
+  static BlobStore of(Supplier<BlobStore> store, Supplier<Optional<Rights>> rights) {
     return Reflection.newProxy(BlobStore.class, new GuardedStore(store, rights));
   }
 
@@ -84,7 +84,7 @@ final class GuardedStore implements InvocationHandler {
       guard(rights, name, arguments);
     }
     try {
-      return method.invoke(store, arguments);
+      return method.invoke(store.get(), arguments);
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
     }
@@ -107,7 +107,7 @@ final class GuardedStore implements InvocationHandler {
     long bytes = 0;
     if (name.equals("copyBlob")) {
       arguments[2] = folder(rights, arguments[2]);
-      BlobMetadata source = store.blobMetadata((String) arguments[0], (String) arguments[1]);
+      BlobMetadata source = store.get().blobMetadata((String) arguments[0], (String) arguments[1]);
       bytes = source == null ? 0 : source.getSize();
     } else if (name.equals("putBlob") || name.equals("uploadMultipartPart")) {
       Payload payload =

@@ -5,6 +5,7 @@ import io.lakelab.engine.Role;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Names;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -24,9 +25,13 @@ public record Owners(Names names) {
   public String catalog(Role role) {
     return switch (role) {
       case LEARNER -> names.catalog();
-      case CLASSMATE -> "lakelab_classmate";
+      case CLASSMATE -> names.catalog() + "_classmate";
       case MANAGER -> names.sharedCatalog();
     };
+  }
+
+  List<String> catalogs() {
+    return Stream.of(Role.values()).map(this::catalog).toList();
   }
 
   public Account account(Role role, Keys keys, URI storageEndpoint, URI catalogServer) {

@@ -1,6 +1,7 @@
 package io.lakelab.environment.embedded;
 
 import io.lakelab.result.Secrets;
+import io.lakelab.runtime.Background;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,28 +19,34 @@ import org.jclouds.blobstore.BlobStoreContext;
 /** S3Proxy on loopback, checking each request's signature, with every bucket a folder on disk. */
 final class StorageServer implements AutoCloseable {
   private final Map<String, Map.Entry<String, BlobStore>> identities = new ConcurrentHashMap<>();
-  private final BlobStoreContext context;
+  private final Background<BlobStoreContext> context;
   private final S3Proxy proxy;
 
   /** Serves folders anywhere under a root, but only those that an identity's rights name. */
   StorageServer(Path root) throws Exception {
     Properties settings = new Properties();
     settings.setProperty("jclouds.filesystem.basedir", root.toString());
+    // Wiring the store up takes longer than opening the port, which is all that a learner's JVM
+    // waits for.
     context =
-        ContextBuilder.newBuilder(new FilesystemNio2BlobProviderMetadata())
-            .credentials("unused", "unused")
-            .overrides(settings)
-            .build(BlobStoreContext.class);
+        new Background<>(
+            "store",
+            () ->
+                ContextBuilder.newBuilder(new FilesystemNio2BlobProviderMetadata())
+                    .credentials("unused", "unused")
+                    .overrides(settings)
+                    .build(BlobStoreContext.class));
     proxy =
         S3Proxy.builder()
             .endpoint(URI.create("http://127.0.0.1:0"))
-            .blobStore(GuardedStore.of(context.getBlobStore(), Optional::empty))
+            .blobStore(guarded(Optional::empty))
             .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, Secrets.make(), Secrets.make())
             .ignoreUnknownHeaders(true)
             .build();
     proxy.setBlobStoreLocator(
         (identity, bucket, key) -> identity == null ? null : identities.get(identity));
     proxy.start();
+    context.start();
   }
 
   URI endpoint() {
@@ -47,8 +54,7 @@ final class StorageServer implements AutoCloseable {
   }
 
   void admit(Keys keys, Supplier<Optional<Rights>> rights) {
-    identities.put(
-        keys.id(), Map.entry(keys.secret(), GuardedStore.of(context.getBlobStore(), rights)));
+    identities.put(keys.id(), Map.entry(keys.secret(), guarded(rights)));
   }
 
   void revoke(Keys keys) {
@@ -58,6 +64,10 @@ final class StorageServer implements AutoCloseable {
   @Override
   public void close() throws Exception {
     proxy.stop();
-    context.close();
+    context.get().close();
+  }
+
+  private BlobStore guarded(Supplier<Optional<Rights>> rights) {
+    return GuardedStore.of(() -> context.get().getBlobStore(), rights);
   }
 }
