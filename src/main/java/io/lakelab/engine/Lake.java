@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -227,6 +228,18 @@ public final class Lake implements AutoCloseable {
         catalog.close();
       }
     }
+  }
+
+  /**
+   * A rubric asks many questions of each snapshot, so the kit's own Spark reads a small one only
+   * once.
+   */
+  String snapshotRelation(Lens.Name table, Snapshot snapshot) {
+    String relation =
+        "%s VERSION AS OF %d".formatted(table.in(this, Engine.SPARK), snapshot.snapshotId());
+    return still && site.spark().isTunable() && Snapshots.isSmall(snapshot)
+        ? inspector().hold(relation)
+        : relation;
   }
 
   String catalogName(Engine engine) {

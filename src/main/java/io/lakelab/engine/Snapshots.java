@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's snapshots, as its catalog had them at one moment. */
 public record Snapshots(Lens.Name name, TableMetadata metadata) {
+  private static final long SMALL_RECORDS = 2000;
+  private static final long SMALL_BYTES = 1 << 20;
+
   public String table() {
     return name.table();
   }
@@ -67,6 +70,12 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
     return count(snapshot, "total-records") - count(snapshot, "total-position-deletes");
   }
 
+  /** A summary that gives no size shows nothing to be small. */
+  static boolean isSmall(Snapshot snapshot) {
+    long bytes = count(snapshot, "total-files-size");
+    return bytes > 0 && bytes <= SMALL_BYTES && count(snapshot, "total-records") <= SMALL_RECORDS;
+  }
+
   static long count(Snapshot snapshot, String summaryKey) {
     return requireNonNullElse(Longs.tryParse(snapshot.summary().getOrDefault(summaryKey, "0")), 0L);
   }
@@ -98,9 +107,8 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
                       + Engine.SPARK.quoted(column.name());
                 })
             .collect(joining(", "));
-    return "SELECT %s FROM %s VERSION AS OF %d"
-        .formatted(
-            own.sameSchema(as) ? "*" : columns, name.in(lake, Engine.SPARK), snapshot.snapshotId());
+    return "SELECT %s FROM %s"
+        .formatted(own.sameSchema(as) ? "*" : columns, lake.snapshotRelation(name, snapshot));
   }
 
   public History history() {

@@ -1,11 +1,13 @@
 package io.lakelab.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
+import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
@@ -16,10 +18,12 @@ import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +52,7 @@ public final class SparkSession implements SqlSession {
   private final int id;
   private final Duration limit;
   private final Journal journal;
+  private final Set<String> held = new HashSet<>();
 
   SparkSession(SparkEngine engine, Map<String, String> settings, Duration limit, Journal journal) {
     this.process = engine.process();
@@ -98,6 +103,17 @@ public final class SparkSession implements SqlSession {
 
   public void createTempView(String name) {
     noted("df.createOrReplaceTempView(\"%s\")".formatted(name), new Request.CreateView(id, name));
+  }
+
+  /** The name of a view that has the rows of a small, unchanging relation in memory. */
+  String hold(String relation) {
+    String view =
+        Scope.MARK + Hashing.sha256().hashString(relation, UTF_8).toString().substring(0, 16);
+    if (!held.contains(view)) {
+      call(new Request.Hold(id, "SELECT * FROM " + relation, view));
+      held.add(view);
+    }
+    return view;
   }
 
   /** Whether the process that holds the session still runs. */

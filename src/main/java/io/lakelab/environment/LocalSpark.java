@@ -66,6 +66,9 @@ public final class LocalSpark implements SparkEngine.Launcher {
       """
       rootLogger.level = warn
       rootLogger.appenderRef.console.ref = console
+      # Spark never closes a session's catalog, and Iceberg warns of each one that is collected.
+      logger.unclosed.name = org.apache.iceberg.aws.s3.S3FileIO
+      logger.unclosed.level = error
       appender.console.type = Console
       appender.console.name = console
       appender.console.target = SYSTEM_ERR

@@ -47,6 +47,9 @@ public sealed interface Request extends Serializable {
   /** Registers the current DataFrame as a temp view. */
   record CreateView(int session, String name) implements Request {}
 
+  /** Runs a query, and keeps its rows in the driver's memory as a temp view. */
+  record Hold(int session, String query, String view) implements Request {}
+
   /** Gives Trino an Iceberg catalog. */
   record AddCatalog(String name, Map<String, String> properties) implements Request {}
 

@@ -3,8 +3,8 @@ package io.lakelab.table;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -90,17 +90,23 @@ public record Difference(
   private Optional<List<@Nullable Object>> likest(
       List<@Nullable Object> row, Iterable<List<@Nullable Object>> candidates) {
     return Streams.stream(candidates)
-        .max(Comparator.comparingLong(other -> likeness(row, other)))
-        .filter(other -> row.size() == 1 || 2 * likeness(row, other) >= row.size());
+        .map(other -> Map.entry(other, likeness(row, other)))
+        .max(Map.Entry.comparingByValue())
+        .filter(best -> row.size() == 1 || 2 * best.getValue() >= row.size())
+        .map(Map.Entry::getKey);
   }
 
   private long likeness(List<@Nullable Object> left, List<@Nullable Object> right) {
-    return IntStream.range(0, left.size())
-        .filter(
-            i ->
-                comparison.agree(left.get(i), right.get(i))
-                    || Values.print(left.get(i)).equals(Values.print(right.get(i))))
-        .count();
+    return IntStream.range(0, left.size()).filter(i -> areAlike(left.get(i), right.get(i))).count();
+  }
+
+  /** Values of different types are alike if they print alike. */
+  private boolean areAlike(@Nullable Object left, @Nullable Object right) {
+    return comparison.agree(left, right)
+        || (left != null
+            && right != null
+            && left.getClass() != right.getClass()
+            && Values.print(left).equals(Values.print(right)));
   }
 
   private Mismatch.Line changed(List<@Nullable Object> left, List<@Nullable Object> right) {

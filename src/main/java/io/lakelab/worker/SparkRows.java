@@ -19,7 +19,7 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** Streams a DataFrame to the kit, a partition at a time. */
+/** Streams a DataFrame's columns and rows to the kit. */
 final class SparkRows {
   private static final int BATCH_BYTES = 1 << 16;
 
@@ -33,14 +33,10 @@ final class SparkRows {
             fields.stream().map(SparkRows::typeOf).toList()));
   }
 
-  static void send(Dataset<Row> frame, Wire wire) throws IOException {
-    sendHeader(frame, wire);
-    if (frame.schema().fields().length == 0) {
-      return;
-    }
+  static void send(Iterator<Row> rows, Wire wire) throws IOException {
     ByteArrayOutputStream batch = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(batch);
-    Iterator<Row> rows = frame.toLocalIterator();
+
     while (rows.hasNext()) {
       ValueCodec.write(out, plain(rows.next()));
       if (batch.size() >= BATCH_BYTES) {

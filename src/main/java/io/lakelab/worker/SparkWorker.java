@@ -16,12 +16,15 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Holds Spark sessions. It calls only what Spark 3.5, Spark 4 and the Spark Connect client have in
  * common, so one class serves them all.
  */
 public final class SparkWorker extends Worker {
+  private static final long FEW_ROWS = 10_000;
+
   private final Map<Integer, Session> sessions = new ConcurrentHashMap<>();
   private final boolean remote = System.getenv("SPARK_REMOTE") != null;
   private volatile @Nullable SparkSession root;
@@ -59,24 +62,49 @@ public final class SparkWorker extends Worker {
       // Closing a local session would stop the context that all sessions share.
       if (session != null && remote) {
         session.spark.close();
+      } else if (session != null) {
+        CatalogHooks.remove();
       }
     } else if (request instanceof Request.Sql sql) {
-      SparkRows.send(enter(sql.session()).spark.sql(sql.text()), wire);
+      send(enter(sql.session()).spark.sql(sql.text()), wire);
     } else if (request instanceof Request.Read read) {
       SparkRows.sendHeader(read(read), wire);
     } else if (request instanceof Request.Collect collect) {
-      SparkRows.send(enter(collect.session()).frame(), wire);
+      send(enter(collect.session()).frame(), wire);
     } else if (request instanceof Request.Write write) {
       DataFrameWriterV2<Row> writer = enter(write.session()).frame().writeTo(write.table());
       write.properties().forEach(writer::tableProperty);
       writer.createOrReplace();
     } else if (request instanceof Request.CreateView view) {
       enter(view.session()).frame().createOrReplaceTempView(view.name());
+    } else if (request instanceof Request.Hold hold) {
+      SparkSession spark = enter(hold.session()).spark;
+      Dataset<Row> frame = spark.sql(hold.query());
+      spark
+          .createDataFrame(frame.collectAsList(), frame.schema())
+          .createOrReplaceTempView(hold.view());
     } else {
       throw new IllegalArgumentException(
           "Spark cannot answer " + request.getClass().getSimpleName());
     }
     return Map.of();
+  }
+
+  /** Few rows come in one job, or in none if they are held. Others come a partition at a time. */
+  private void send(Dataset<Row> frame, Wire wire) throws IOException {
+    SparkRows.sendHeader(frame, wire);
+    if (frame.schema().fields().length > 0) {
+      SparkRows.send(
+          !remote && isSurelyShort(frame)
+              ? frame.collectAsList().iterator()
+              : frame.toLocalIterator(),
+          wire);
+    }
+  }
+
+  private static boolean isSurelyShort(Dataset<Row> frame) {
+    Option<Object> most = frame.queryExecution().optimizedPlan().maxRows();
+    return most.isDefined() && (Long) most.get() <= FEW_ROWS;
   }
 
   private Map<String, String> start(Map<String, String> settings) {
