@@ -43,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 class Benchmark {
   private static final int ROUNDS = Integer.getInteger("rounds", 3);
   private static final int CLASS = 40;
+  private static final int STOCK_BATCH = 6;
   private static final int LARGE_ROWS = 5_000_000;
   private static final String STOCK_CORE = "stock stack, core";
   private static final String STOCK_SCRIPT = "one PySpark run";
@@ -144,25 +145,12 @@ class Benchmark {
         Folders.write(project.resolve("few/s%02d.py".formatted(i)), scripts.get(i));
       }
     }
-    try (StockStack stock = new StockStack()) {
-      stock.startServers();
-      meter.time(STOCK_SCRIPT, () -> stock.run(scripts.get(0)));
-      meter.time(
-          "PySpark, two at a time",
-          CLASS / 5,
-          () ->
-              Parallel.map(
-                  scripts.subList(0, CLASS / 5),
-                  2,
-                  script -> {
-                    stock.run(script);
-                    return script;
-                  }));
-    }
+    runOnTheStockStack(scripts.subList(0, STOCK_BATCH));
     meter.time(
         "class",
         CLASS,
         () -> Lakelab.in(project).run("grade", "cars-crud", "class", "--jobs", "2").exits(0));
+    runOnTheStockStack(scripts.subList(STOCK_BATCH, 2 * STOCK_BATCH));
     meter.time(
         "a class of 4",
         CLASS / 10,
@@ -279,6 +267,24 @@ class Benchmark {
                 meter.row("each of 150 scenarios", "150 scenarios", "15 scenarios"),
                 meter.row("each of 40 students", "class", "a class of 4"));
     System.out.println(Files.readString(Folders.write(Path.of("target/benchmark.md"), table)));
+  }
+
+  private void runOnTheStockStack(List<String> scripts) throws Exception {
+    try (StockStack stock = new StockStack()) {
+      stock.startServers();
+      meter.time(STOCK_SCRIPT, () -> stock.run(scripts.get(0)));
+      meter.time(
+          "PySpark, two at a time",
+          scripts.size(),
+          () ->
+              Parallel.map(
+                  scripts,
+                  2,
+                  script -> {
+                    stock.run(script);
+                    return script;
+                  }));
+    }
   }
 
   private void gradeTheKeptLakesByRoster() throws Exception {
