@@ -47,6 +47,7 @@ class Benchmark {
   private static final int LARGE_ROWS = 5_000_000;
   private static final String STOCK_CORE = "stock stack, core";
   private static final String STOCK_SCRIPT = "one PySpark run";
+  private static final String STOCK_SUBMISSION = "one submission under PySpark";
 
   private final Meter meter = new Meter();
   @TempDir Path project;
@@ -257,8 +258,8 @@ class Benchmark {
                     "watch, core",
                     STOCK_SCRIPT),
                 meter.row("`grade`, each of 40 submissions", "class", "PySpark, two at a time"),
-                meter.row("`grade` after a rubric edit, each", "rescore", STOCK_SCRIPT),
-                meter.row("`grade --roster`, each", "roster", STOCK_SCRIPT),
+                meter.row("`grade` after a rubric edit, each", "rescore", STOCK_SUBMISSION),
+                meter.row("`grade --roster`, each", "roster", STOCK_SUBMISSION),
                 meter.row("`handout`", "handout", "the same cells"),
                 meter.row("`--help`", "help", ""),
                 meter.row("`steps`", "steps", ""),
@@ -272,7 +273,7 @@ class Benchmark {
   private void runOnTheStockStack(List<String> scripts) throws Exception {
     try (StockStack stock = new StockStack()) {
       stock.startServers();
-      meter.time(STOCK_SCRIPT, () -> stock.run(scripts.get(0)));
+      meter.time(STOCK_SUBMISSION, () -> stock.run(scripts.get(0)));
       meter.time(
           "PySpark, two at a time",
           scripts.size(),
