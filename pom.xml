@@ -160,6 +160,13 @@
       <version>${trino.version}</version>
     </dependency>
 
+    <!-- Trino's own parser. It also brings the ANTLR that the worker is compiled against. -->
+    <dependency>
+      <groupId>io.trino</groupId>
+      <artifactId>trino-grammar</artifactId>
+      <version>${trino.version}</version>
+    </dependency>
+
     <!-- The embedded servers. S3Proxy comes without its cloud back ends. -->
     <dependency>
       <groupId>org.gaul</groupId>

@@ -25,6 +25,7 @@ class ArchitectureTest {
               "program",
               "environment",
               "engine",
+              "guard history",
               "lab",
               "runtime",
               "result",
@@ -88,6 +89,7 @@ class ArchitectureTest {
             pattern("protocol"),
             "java..",
             "org.jspecify..",
+            "org.antlr..",
             "org.apache.spark..",
             "org.apache.hadoop..",
             "scala..")

@@ -19,7 +19,7 @@ final class Prerequisites {
   private Prerequisites() {}
 
   static void look(Site site, Lab lab, Findings findings) {
-    try (Lake real = new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
+    try (Lake real = new Lake(site, Scope.readOnly(lab), lab, Set.of(), Lake.Keeper.NONE)) {
       findings.follow(real);
       for (String needed : lab.prerequisites()) {
         if (needed.equals(Lab.NAMESPACE)) {

@@ -70,7 +70,7 @@ public final class Lake implements AutoCloseable {
    * A learner's lake under the handout's own names, whose tables stay as they are while it is open.
    */
   public static Lake toLookAt(Site site, Lab lab) {
-    Lake lake = new Lake(site, Scope.literal(lab), lab, Set.of(), Keeper.NONE);
+    Lake lake = new Lake(site, Scope.readOnly(lab), lab, Set.of(), Keeper.NONE);
     lake.still = true;
     return lake;
   }
@@ -147,7 +147,9 @@ public final class Lake implements AutoCloseable {
 
   public Storage storage(Role role) {
     return storages.computeIfAbsent(
-        role, key -> new Storage(site.account(role).storage(), lab.stepTimeout(), journal));
+        role,
+        key ->
+            new Storage(site.account(role).storage(), scope.writes(), lab.stepTimeout(), journal));
   }
 
   public SqlSession session(Engine engine) {
@@ -155,7 +157,9 @@ public final class Lake implements AutoCloseable {
       case SPARK -> spark();
       case TRINO ->
           trinos.computeIfAbsent(
-              actor, role -> new TrinoSession(site.trino(role), lab.stepTimeout(), journal));
+              actor,
+              role ->
+                  new TrinoSession(site.trino(role), scope.writes(), lab.stepTimeout(), journal));
     };
   }
 
@@ -187,7 +191,7 @@ public final class Lake implements AutoCloseable {
       CatalogAccess access = site.account(Role.LEARNER).catalog();
       catalog =
           access.isRest()
-              ? new RestCatalogClient(access, lab.stepTimeout())
+              ? new RestCatalogClient(access, scope.writes(), lab.stepTimeout())
               : catalogThroughSpark();
     }
     return catalog;
@@ -260,7 +264,7 @@ public final class Lake implements AutoCloseable {
       settings.putAll(SparkSession.SMALL_DATA);
     }
     settings.putAll(accountSettings);
-    return new SparkSession(site.spark(), settings, lab.stepTimeout(), journal);
+    return new SparkSession(site.spark(), settings, scope.writes(), lab.stepTimeout(), journal);
   }
 
   private String catalogIn(Engine engine) {

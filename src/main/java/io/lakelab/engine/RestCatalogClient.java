@@ -1,6 +1,7 @@
 package io.lakelab.engine;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.guard.WriteScope;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,8 +28,15 @@ public final class RestCatalogClient implements CatalogClient {
 
   private final RESTCatalog catalog = new RESTCatalog();
 
+  private final WriteScope writes;
+
   /** Signs in, and from then on waits this long for each answer. */
   public RestCatalogClient(CatalogAccess access, Duration patience) {
+    this(access, WriteScope.wholeLakehouse(), patience);
+  }
+
+  RestCatalogClient(CatalogAccess access, WriteScope writes, Duration patience) {
+    this.writes = writes;
     Map<String, String> properties =
         new HashMap<>(
             Map.of(
@@ -61,6 +69,7 @@ public final class RestCatalogClient implements CatalogClient {
   }
 
   public void createNamespace(String namespace) {
+    writes.requireNamespace(namespace);
     run(() -> catalog.createNamespace(Namespace.of(namespace)));
   }
 
@@ -110,6 +119,7 @@ public final class RestCatalogClient implements CatalogClient {
 
   @Override
   public void drop(String namespace) {
+    writes.requireNamespace(namespace);
     run(() -> drop(Namespace.of(namespace)));
   }
 

@@ -1,5 +1,6 @@
 package io.lakelab.engine;
 
+import io.lakelab.guard.WriteScope;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Secrets;
 
@@ -8,18 +9,28 @@ import io.lakelab.result.Secrets;
  *
  * @param prefix the start of every key, empty or ending in a slash
  */
-public record Scope(String namespace, String prefix) {
+public record Scope(String namespace, String prefix, WriteScope writes) {
   /** How every name that the kit makes for a run begins, or for a namespace, ends. */
   public static final String MARK = "lakelab_";
 
   /** Names that nobody else has. */
   public static Scope fresh(Lab lab) {
     String token = MARK + Secrets.randomHex(6);
-    return new Scope(lab.names().namespace() + "_" + token, token + "/");
+    return of(lab.names().namespace() + "_" + token, token);
   }
 
-  /** The names of the handout, under which a learner works. */
+  /** The names that were made with a token. */
+  public static Scope of(String namespace, String token) {
+    return new Scope(namespace, token + "/", WriteScope.of(namespace, token));
+  }
+
+  /** The names of the handout, on a lakehouse that was made for the run. */
   public static Scope literal(Lab lab) {
-    return new Scope(lab.names().namespace(), "");
+    return new Scope(lab.names().namespace(), "", WriteScope.wholeLakehouse());
+  }
+
+  /** The names of the handout, under which someone has work of their own. */
+  public static Scope readOnly(Lab lab) {
+    return new Scope(lab.names().namespace(), "", WriteScope.nothing());
   }
 }

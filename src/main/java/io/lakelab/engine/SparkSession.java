@@ -9,8 +9,11 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.guard.SparkGuard;
+import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
+import io.lakelab.protocol.SyntaxTree;
 import io.lakelab.protocol.ValueCodec;
 import io.lakelab.result.Problem;
 import io.lakelab.runtime.WorkerProcess;
@@ -18,13 +21,16 @@ import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,7 +60,15 @@ public final class SparkSession implements SqlSession {
   private final Journal journal;
   private final Set<String> held = new HashSet<>();
 
-  SparkSession(SparkEngine engine, Map<String, String> settings, Duration limit, Journal journal) {
+  private final SparkGuard guard;
+  private String framePath = "";
+
+  SparkSession(
+      SparkEngine engine,
+      Map<String, String> settings,
+      WriteScope writes,
+      Duration limit,
+      Journal journal) {
     this.process = engine.process();
     this.turns = engine.turns();
 
@@ -63,12 +77,23 @@ public final class SparkSession implements SqlSession {
     this.journal = journal;
     Request.OpenSession open = new Request.OpenSession(id, new LinkedHashMap<>(settings));
     this.storageSettings = open.storageSettings();
+    this.guard =
+        new SparkGuard(
+            writes, settings.keySet(), this::parse, sql -> call(new Request.Sql(id, sql)).rows());
     call(open);
   }
 
   @Override
   public Answer run(String sql) {
-    return noted(sql, new Request.Sql(id, sql));
+    return journal.answer(
+        Engine.SPARK,
+        sql,
+        () -> {
+          Runnable afterwards = guard.check(sql);
+          Answer answer = call(new Request.Sql(id, sql));
+          afterwards.run();
+          return answer;
+        });
   }
 
   /** Makes a file the current DataFrame. Of the options, {@code schema} declares the columns. */
@@ -84,7 +109,10 @@ public final class SparkSession implements SqlSession {
                 path);
     Stopwatch watch = Stopwatch.createStarted();
     try {
-      return call(new Request.Read(id, format, path, others, schema)).rows().columns();
+      List<Column> columns =
+          call(new Request.Read(id, format, path, others, schema)).rows().columns();
+      framePath = path;
+      return columns;
     } finally {
       journal.note(Engine.SPARK.label(), text, watch);
     }
@@ -95,6 +123,7 @@ public final class SparkSession implements SqlSession {
   }
 
   public void createOrReplace(String table, Map<String, String> properties) {
+    guard.checkWrite(table, properties);
     noted(
         "df.writeTo(\"%s\")%s.createOrReplace()"
             .formatted(table, calls("tableProperty", properties)),
@@ -103,6 +132,7 @@ public final class SparkSession implements SqlSession {
 
   public void createTempView(String name) {
     noted("df.createOrReplaceTempView(\"%s\")".formatted(name), new Request.CreateView(id, name));
+    guard.sawTempView(name, framePath);
   }
 
   /** The name of a view that has the rows of a small, unchanging relation in memory. */
@@ -137,33 +167,38 @@ public final class SparkSession implements SqlSession {
     return journal.answer(Engine.SPARK, text, () -> call(request));
   }
 
-  @CanIgnoreReturnValue
-  private Answer call(Request request) {
-    return turns.take(storageSettings, () -> exchange(request));
+  private Optional<SyntaxTree> parse(String sql) {
+    List<SyntaxTree> parsed = new ArrayList<>();
+    exchange(new Request.Parse(id, sql), reply -> parsed.add(((Reply.Parsed) reply).statement()));
+    return parsed.stream().findFirst();
   }
 
-  private Answer exchange(Request request) {
+  @CanIgnoreReturnValue
+  private Answer call(Request request) {
     AtomicReference<Rows> result = new AtomicReference<>(new Rows(List.of()));
-    try {
-      process.call(
-          request,
-          limit,
-          reply -> {
-            if (reply instanceof Reply.Header header) {
-              result.set(
-                  new Rows(
-                      Streams.zip(header.names().stream(), header.types().stream(), Column::new)
-                          .toList()));
-            } else if (reply instanceof Reply.Batch batch) {
-              for (ByteBuffer rows = ByteBuffer.wrap(batch.rows()); rows.hasRemaining(); ) {
-                requireNonNull(result.get()).add(ValueCodec.readRow(rows));
-              }
+    exchange(
+        request,
+        reply -> {
+          if (reply instanceof Reply.Header header) {
+            result.set(
+                new Rows(
+                    Streams.zip(header.names().stream(), header.types().stream(), Column::new)
+                        .toList()));
+          } else if (reply instanceof Reply.Batch batch) {
+            for (ByteBuffer rows = ByteBuffer.wrap(batch.rows()); rows.hasRemaining(); ) {
+              requireNonNull(result.get()).add(ValueCodec.readRow(rows));
             }
-          });
+          }
+        });
+    return new Answer(Engine.SPARK, requireNonNull(result.get()), OptionalLong.empty());
+  }
+
+  private void exchange(Request request, Consumer<Reply> replies) {
+    try {
+      turns.take(storageSettings, () -> process.call(request, limit, replies));
     } catch (WorkerProcess.Trouble e) {
       throw EngineError.of(Engine.SPARK.label(), e.causes());
     }
-    return new Answer(Engine.SPARK, requireNonNull(result.get()), OptionalLong.empty());
   }
 
   private static String calls(String method, Map<String, String> arguments) {

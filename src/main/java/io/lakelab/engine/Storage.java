@@ -8,6 +8,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.guard.WriteScope;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,12 +46,18 @@ public final class Storage implements AutoCloseable {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
 
   private final StorageAccess access;
+  private final WriteScope writes;
   private final Duration patience;
   private final S3Client s3;
   private final Journal journal;
 
   /** A client that waits this long for each answer. */
   public Storage(StorageAccess access, Duration patience, Journal journal) {
+    this(access, WriteScope.wholeLakehouse(), patience, journal);
+  }
+
+  Storage(StorageAccess access, WriteScope writes, Duration patience, Journal journal) {
+    this.writes = writes;
     this.journal = journal;
     this.access = access;
     this.patience = patience;
@@ -81,6 +88,7 @@ public final class Storage implements AutoCloseable {
   }
 
   public void upload(Path file, Location target) {
+    writes.requireObject(target.bucket(), target.key());
     if (file.toFile().length() < CHUNKED_FROM_BYTES) {
       upload(file, target, s3);
       return;
@@ -99,6 +107,7 @@ public final class Storage implements AutoCloseable {
   }
 
   public void write(Location target, String text) {
+    writes.requireObject(target.bucket(), target.key());
     call(
         () ->
             s3.putObject(
@@ -202,6 +211,7 @@ public final class Storage implements AutoCloseable {
 
   /** Deletes one object. Batch deletes are avoided, since older stores refuse this SDK's. */
   public void delete(Location object) {
+    writes.requireObject(object.bucket(), object.key());
     call(() -> s3.deleteObject(delete -> delete.bucket(object.bucket()).key(object.key())));
   }
 

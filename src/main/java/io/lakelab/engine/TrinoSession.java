@@ -1,6 +1,9 @@
 package io.lakelab.engine;
 
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import io.lakelab.guard.TrinoGuard;
+import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.Reply;
 import io.lakelab.runtime.Background;
 import io.lakelab.runtime.Deadline;
@@ -28,7 +31,13 @@ public final class TrinoSession implements SqlSession {
   private final Duration limit;
   private final Journal journal;
 
-  TrinoSession(TrinoAccess access, Duration limit, Journal journal) {
+  private final WriteScope writes;
+  private final TrinoGuard guard;
+
+  TrinoSession(TrinoAccess access, WriteScope writes, Duration limit, Journal journal) {
+    this.guard =
+        new TrinoGuard(writes, this::currentSchema, sql -> executeWithin(sql, limit, 0).rows());
+    this.writes = writes;
     this.limit = limit;
     this.journal = journal;
     boolean secure = access.url().getScheme().equals("https");
@@ -52,11 +61,30 @@ public final class TrinoSession implements SqlSession {
     return run(sql, limit, 0);
   }
 
-  /** Runs a statement under another time limit, and keeps this many rows, or with 0 all. */
+  /**
+   * Runs a statement under another time limit, and keeps this many rows, or with 0 all. Where the
+   * whole lakehouse is the run's own, Trino's access rules are all the guard that it needs.
+   */
   public Answer run(String sql, Duration timeLimit, int mostRows) {
     // The CLI takes a closing semicolon, and the driver does not.
     String text = sql.strip().replaceFirst(";$", "");
-    return journal.answer(Engine.TRINO, text, () -> executeWithin(text, timeLimit, mostRows));
+    return journal.answer(
+        Engine.TRINO,
+        text,
+        () -> {
+          Runnable afterwards = writes.isWholeLakehouse() ? () -> {} : guard.check(text);
+          Answer answer = executeWithin(text, timeLimit, mostRows);
+          afterwards.run();
+          return answer;
+        });
+  }
+
+  private String currentSchema() {
+    try {
+      return Strings.nullToEmpty(connection.getSchema());
+    } catch (SQLException e) {
+      throw EngineError.of(Engine.TRINO.label(), e);
+    }
   }
 
   private Answer executeWithin(String sql, Duration timeLimit, int mostRows) {

@@ -17,6 +17,9 @@ public sealed interface Reply extends Serializable {
   @SuppressWarnings("ArrayRecordComponent") // Sent once and never compared.
   record Batch(byte[] rows) implements Reply {}
 
+  /** The answer to a request to parse. */
+  record Parsed(SyntaxTree statement) implements Reply {}
+
   record Done(Map<String, String> facts) implements Reply {}
 
   /** The request threw. Each cause reads {@code class: message}, outermost first. */

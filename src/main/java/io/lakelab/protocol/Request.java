@@ -33,6 +33,12 @@ public sealed interface Request extends Serializable {
   /** Runs a statement in Spark and sends its rows. */
   record Sql(int session, String text) implements Request {}
 
+  /**
+   * Has Spark's grammar read a statement, without running it. A syntax error fails as it would in a
+   * run. A statement that only some extension can read gets no reply but Done.
+   */
+  record Parse(int session, String text) implements Request {}
+
   /** Makes files the session's current DataFrame, and sends its columns. */
   record Read(
       int session, String format, String path, Map<String, String> options, @Nullable String schema)

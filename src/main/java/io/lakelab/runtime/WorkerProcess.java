@@ -88,7 +88,7 @@ public final class WorkerProcess implements AutoCloseable {
       Wire connection = connection();
       connection.send(request);
       for (reply = connection.receive(Reply.class);
-          reply instanceof Reply.Header || reply instanceof Reply.Batch;
+          !(reply instanceof Reply.Done || reply instanceof Reply.Failed);
           reply = connection.receive(Reply.class)) {
         rows.accept(reply);
       }

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Keeps real names out of features, which is what makes them safe in someone's own environment. */
+/**
+ * Finds real names in a feature before any engine starts, since they would tie it to one lakehouse.
+ * What keeps a run from writing to them is the guard of each session.
+ */
 final class RealNames {
   private static final String START = "(?<![\\w.${}/-])";
 

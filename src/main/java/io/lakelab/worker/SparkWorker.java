@@ -2,7 +2,9 @@ package io.lakelab.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
+import io.lakelab.protocol.SyntaxTree;
 import io.lakelab.protocol.Wire;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -67,6 +69,8 @@ public final class SparkWorker extends Worker {
       }
     } else if (request instanceof Request.Sql sql) {
       send(enter(sql.session()).spark.sql(sql.text()), wire);
+    } else if (request instanceof Request.Parse parse) {
+      parse(parse, wire);
     } else if (request instanceof Request.Read read) {
       SparkRows.sendHeader(read(read), wire);
     } else if (request instanceof Request.Collect collect) {
@@ -88,6 +92,17 @@ public final class SparkWorker extends Worker {
           "Spark cannot answer " + request.getClass().getSimpleName());
     }
     return Map.of();
+  }
+
+  private void parse(Request.Parse request, Wire wire) throws Exception {
+    Optional<SyntaxTree> statement = SparkGrammar.parse(request.text());
+    if (statement.isPresent()) {
+      wire.send(new Reply.Parsed(statement.get()));
+    } else if (remote) {
+      enter(request.session()).spark.sql("EXPLAIN " + request.text());
+    } else {
+      enter(request.session()).spark.sessionState().sqlParser().parsePlan(request.text());
+    }
   }
 
   /** Few rows come in one job, or in none if they are held. Others come a partition at a time. */

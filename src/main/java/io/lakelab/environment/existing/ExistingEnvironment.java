@@ -84,7 +84,7 @@ public final class ExistingEnvironment implements Environment {
     } catch (Problem problem) {
       throw new Problem(problem.failure().ending(Exit.UNREACHABLE));
     }
-    try (Lake lake = new Lake(site, Scope.literal(lab), lab, needs, Lake.Keeper.NONE)) {
+    try (Lake lake = new Lake(site, Scope.readOnly(lab), lab, needs, Lake.Keeper.NONE)) {
       if (needs.contains(Need.SPARK) && lakehouse.spark().ownSettings()) {
         SparkSettings.check(lake);
       }

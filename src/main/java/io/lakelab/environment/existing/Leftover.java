@@ -45,7 +45,7 @@ public final class Leftover {
                                   folder,
                                   new Loan(
                                       site,
-                                      new Scope(ledger.namespace(), folder.key()),
+                                      Scope.of(ledger.namespace(), folder.key().replace("/", "")),
                                       ledger,
                                       terminal,
                                       sparkMayDiffer))))
