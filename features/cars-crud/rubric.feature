@@ -79,6 +79,8 @@ Feature: Marks for the cars lab
     Scenario: The update left the other cars alone
       Given the update to "Horsepower" in "cars"
       Then only rows where "Cylinders = 8" have changed
+      Given the update to "cars"
+      Then only rows where "Cylinders = 8" have changed
 
     @mistake
     Scenario: The update is missing

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
+import io.lakelab.history.RowOrigins;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
@@ -26,42 +27,82 @@ public final class Change {
 
   private final Lake lake;
   private final Snapshots table;
-  private final @Nullable Snapshot before;
   private final List<Snapshot> made;
-  private final Schema columns;
-  private final Supplier<Difference> difference = Suppliers.memoize(this::compare);
+  private final boolean load;
+  private final Supplier<String> queryBefore;
+  private final Effect effect;
 
-  /** The change that some snapshots made to an earlier one, or to an empty table. */
-  public Change(Lake lake, Snapshots table, @Nullable Snapshot before, List<Snapshot> made) {
-    this(lake, table, before, made, table.schemaOf(made.get(made.size() - 1)));
-  }
+  /**
+   * What a change did to the rows.
+   *
+   * @param setAside how many added rows a rubric's reading has left out of the difference
+   */
+  record Effect(
+      Supplier<Rows> before,
+      Supplier<Rows> after,
+      Supplier<Difference> difference,
+      Supplier<Rows> copies,
+      long setAside) {}
 
-  private Change(
-      Lake lake, Snapshots table, @Nullable Snapshot before, List<Snapshot> made, Schema columns) {
+  Change(
+      Lake lake,
+      Snapshots table,
+      List<Snapshot> made,
+      boolean load,
+      Supplier<String> queryBefore,
+      Effect effect) {
     this.lake = lake;
     this.table = table;
-    this.before = before;
     this.made = List.copyOf(made);
-    this.columns = columns;
+    this.load = load;
+    this.queryBefore = queryBefore;
+    this.effect = effect;
   }
 
-  /** The same change, without regard to columns that were added on the way. */
-  Change onEarlierColumns() {
-    Schema earlier = table.schemaOf(requireNonNull(before));
+  /** The change that one snapshot made to an earlier one, or to an empty table. */
+  public static Change of(Lake lake, Snapshots table, @Nullable Snapshot before, Snapshot after) {
+    Schema columns = table.schemaOf(after);
+    Supplier<String> queryAfter = () -> table.query(lake, after, columns);
+    Supplier<String> queryBefore =
+        () -> before == null ? queryAfter.get() + " LIMIT 0" : table.query(lake, before, columns);
+    Supplier<Rows> rowsAfter = () -> lake.fixedRows(queryAfter.get());
+    Supplier<Rows> rowsBefore =
+        () ->
+            before == null
+                ? new Rows(rowsAfter.get().columns())
+                : lake.fixedRows(queryBefore.get());
+    boolean inSpark =
+        before != null
+            && Snapshots.count(before, "total-records") > LARGE_RECORDS
+            && columns.columns().stream()
+                .noneMatch(column -> column.type().toString().contains("map<"));
+    Supplier<Difference> difference =
+        Suppliers.memoize(
+            () ->
+                inSpark
+                    ? compareInSpark(lake, columns, queryBefore.get(), queryAfter.get())
+                    : Comparison.EXACT.compare(rowsBefore.get(), rowsAfter.get()));
+    Supplier<Rows> copies =
+        () ->
+            RowOrigins.copiesIn(
+                new Difference(
+                    Comparison.EXACT,
+                    rowsBefore.get(),
+                    rowsAfter.get(),
+                    difference.get().missing(),
+                    difference.get().extra()));
     return new Change(
         lake,
         table,
-        before,
-        made,
-        new Schema(
-            columns.columns().stream()
-                .filter(column -> earlier.findField(column.fieldId()) != null)
-                .toList()));
+        List.of(after),
+        before == null,
+        queryBefore,
+        new Effect(rowsBefore, rowsAfter, difference, copies, 0));
   }
 
   /** Whether there was nothing before it. */
   public boolean isLoad() {
-    return before == null;
+    return load;
   }
 
   /** The engines that made the change, in lower case. */
@@ -75,52 +116,61 @@ public final class Change {
   }
 
   /**
-   * Whether Trino says that it matched every row, which the rows hide if one already had the new
-   * value.
+   * Whether Trino matched every row, which the rows hide if one already had the new value. Trino
+   * writes only the rows that it matched, so then it has written all that the table holds.
    */
   public boolean matchedEveryRow() {
     return made.stream()
+        .filter(
+            snapshot ->
+                snapshot.parentId() != null
+                    && snapshot.operation().equals("overwrite")
+                    && Snapshots.engineOf(snapshot).equals("trino"))
         .anyMatch(
-            snapshot -> {
-              Snapshot parent = table.parentOf(snapshot);
-              return parent != null
-                  && Snapshots.engineOf(snapshot).equals("trino")
-                  && Snapshots.count(snapshot, "added-position-deletes")
-                          + Snapshots.count(snapshot, "deleted-records")
-                      >= Snapshots.records(parent);
-            });
+            snapshot ->
+                Snapshots.count(snapshot, "added-records")
+                    == lake.inspector()
+                        .run(
+                            "SELECT count(*) FROM " + lake.snapshotRelation(table.name(), snapshot))
+                        .count());
   }
 
   /** The rows that are no longer there. An updated row is one removed and one added. */
   public Rows removed() {
-    return difference.get().missing();
+    return difference().missing();
   }
 
   public Rows added() {
-    return difference.get().extra();
+    return difference().extra();
+  }
+
+  /** The added rows that repeat rows which the table had. */
+  public Rows copies() {
+    return effect.copies().get();
+  }
+
+  /** How many more rows were added, which a rubric's reading has set aside. */
+  public long setAside() {
+    return effect.setAside();
   }
 
   /** All the rows that there were before the change. */
   public Rows rowsBefore() {
-    return lake.fixedRows(queryBefore());
+    return effect.before().get();
   }
 
   public Rows rowsAfter() {
-    return lake.fixedRows(queryAfter());
+    return effect.after().get();
   }
 
   /** The removed rows as the expected side, and the added as the actual. */
   public Difference difference() {
-    return difference.get();
+    return effect.difference().get();
   }
 
   /** A query for the rows before the change, under the columns after it. */
   public String queryBefore() {
-    return before == null ? queryAfter() + " LIMIT 0" : table.query(lake, before, columns);
-  }
-
-  public String queryAfter() {
-    return table.query(lake, made.get(made.size() - 1), columns);
+    return queryBefore.get();
   }
 
   /** Such as {@code cars (snapshot 2 of 4)}, numbered as the report's picture is. */
@@ -135,18 +185,8 @@ public final class Change {
     return "%s (snapshot %s of %d)".formatted(table.table(), numbers, all.size());
   }
 
-  private Difference compare() {
-    boolean groupable =
-        columns.columns().stream().noneMatch(column -> column.type().toString().contains("map<"));
-    if (before != null && groupable && Snapshots.records(before) > LARGE_RECORDS) {
-      return compareInSpark();
-    }
-    return Comparison.EXACT.compare(
-        before == null ? new Rows(rowsAfter().columns()) : rowsBefore(), rowsAfter());
-  }
-
   /** Counts each row once against and once for the change, and fetches those that do not cancel. */
-  private Difference compareInSpark() {
+  private static Difference compareInSpark(Lake lake, Schema columns, String before, String after) {
     String names =
         columns.columns().stream()
             .map(column -> Engine.SPARK.quoted(column.name()))
@@ -154,7 +194,7 @@ public final class Change {
     Rows net =
         lake.fixedRows(
             "SELECT %1$s, sum(_side) FROM (SELECT *, -1 AS _side FROM (%2$s) UNION ALL SELECT *, 1 FROM (%3$s)) GROUP BY %1$s HAVING sum(_side) <> 0"
-                .formatted(names, queryBefore(), queryAfter()));
+                .formatted(names, before, after));
     int width = columns.columns().size();
     Rows removed = new Rows(net.columns().subList(0, width));
     Rows added = new Rows(removed.columns());

@@ -246,6 +246,11 @@ public final class Lake implements AutoCloseable {
         : relation;
   }
 
+  /** Whether the lake's tables stay as they are while it is open. */
+  boolean isStill() {
+    return still;
+  }
+
   String catalogName(Engine engine) {
     return engine.identifier(catalogIn(engine));
   }

@@ -1,5 +1,8 @@
 package io.lakelab.engine;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.result.Problem;
 import java.time.Instant;
@@ -8,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +22,14 @@ import org.jspecify.annotations.Nullable;
  * if the learner chose others.
  */
 public final class Lens {
+  private static final int MOST_TABLES = 200;
+
   private final Lake lake;
   private final Map<String, Name> standIns = new HashMap<>();
   private final Map<Name, Snapshots> seen = new LinkedHashMap<>();
+  private final Map<String, Timeline> timelines = new LinkedHashMap<>();
+  private Function<String, Optional<AskedWork>> asked = table -> Optional.empty();
+  private Predicate<Snapshots> isOwn = table -> true;
   private @Nullable Instant deadline;
   private boolean sawLaterWork;
 
@@ -45,6 +55,50 @@ public final class Lens {
 
   public void asOf(Instant time) {
     deadline = time;
+  }
+
+  /** Says what the rubric asks of each table, before any of its steps runs. */
+  public void expect(Function<String, AskedWork> work) {
+    asked = work.andThen(Optional::of);
+  }
+
+  /** Says which tables are known to be the learner's, in a catalog that others may share. */
+  public void owning(Predicate<Snapshots> test) {
+    isOwn = test;
+  }
+
+  public boolean isOwn(Snapshots table) {
+    return isOwn.test(table);
+  }
+
+  /**
+   * The history of a table. In a lake that stays as it is, it keeps the reading that it is given.
+   */
+  public Timeline timeline(String name) {
+    Snapshots table = snapshots(name);
+    Timeline timeline =
+        lake.once(List.of(table, name), () -> new Timeline(lake, table, asked.apply(name)));
+    timelines.put(name, timeline);
+    return timeline;
+  }
+
+  /** The histories that steps have asked for, by the lab's name for the table. */
+  public Map<String, Timeline> timelines() {
+    return ImmutableMap.copyOf(timelines);
+  }
+
+  /** The first tables of the catalog, in any namespace. */
+  public List<Name> catalogTables() {
+    return lake.once(
+        List.of("tables"),
+        () ->
+            lake.catalog().namespaces().stream()
+                .flatMap(
+                    namespace ->
+                        lake.catalog().tables(namespace).stream()
+                            .map(table -> new Name(namespace, table)))
+                .limit(MOST_TABLES)
+                .toList());
   }
 
   /** The tables that steps have asked for, as they last saw them. */
@@ -85,12 +139,32 @@ public final class Lens {
 
   public Problem missing(String name) {
     List<String> tables = lake.catalog().tables(lake.namespace());
-    String others =
-        tables.isEmpty() ? " It is empty." : " It holds: " + String.join(", ", tables) + ".";
+    // A scenario's catalog has other people's tables, which are not for its report.
+    List<Name> elsewhere =
+        lake.isStill()
+            ? catalogTables().stream()
+                .filter(
+                    table ->
+                        !table.namespace().equals(lake.namespace())
+                            && table.table().equalsIgnoreCase(name))
+                .filter(
+                    table ->
+                        lake.metadata(table)
+                            .filter(found -> isOwn(new Snapshots(table, found)))
+                            .isPresent())
+                .toList()
+            : List.of();
     return Problem.unmet(
-        deadline != null && tables.contains(name)
-            ? "The table \"%s\" was made after %s.".formatted(name, deadline)
-            : "There is no table \"%s\" in the namespace.%s".formatted(name, others));
+        "There is no table \"%s\" in the namespace%s.%s%s"
+            .formatted(
+                name,
+                lake.isStill() ? " " + lake.namespace() : "",
+                tables.isEmpty()
+                    ? " It is empty."
+                    : " It holds: " + String.join(", ", tables) + ".",
+                elsewhere.stream()
+                    .map(" The table %s is in another namespace."::formatted)
+                    .collect(joining())));
   }
 
   /**
@@ -119,14 +193,14 @@ public final class Lens {
 
   public Optional<Snapshots> load(Name name) {
     return lake.metadata(name)
-        .flatMap(this::atDeadline)
+        .map(now -> atDeadline(name, now))
         .map(metadata -> new Snapshots(name, metadata));
   }
 
   /** Each commit leaves a metadata file, so the one that was current then says all. */
-  private Optional<TableMetadata> atDeadline(TableMetadata now) {
+  private TableMetadata atDeadline(Name name, TableMetadata now) {
     if (deadline == null || now.lastUpdatedMillis() <= deadline.toEpochMilli()) {
-      return Optional.of(now);
+      return now;
     }
     sawLaterWork = true;
     long millis = deadline.toEpochMilli();
@@ -140,7 +214,9 @@ public final class Lens {
             ? now.metadataFileLocation()
             : now.previousFiles().get(0).file();
     if (file.isEmpty() && oldest.matches(".*/(00000-|v1\\.)[^/]*")) {
-      return Optional.empty();
+      throw new Absent(
+          "The table %s was made after the deadline. It may have replaced one that was on time, of which a drop leaves no trace"
+              .formatted(name));
     }
     Absent gone = new Absent("The table's state at the deadline has expired");
     Location location =
@@ -152,6 +228,6 @@ public final class Lens {
         .anyMatch(snapshot -> now.snapshot(snapshot.snapshotId()) == null)) {
       throw gone;
     }
-    return Optional.of(then);
+    return then;
   }
 }

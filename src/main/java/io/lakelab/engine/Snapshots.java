@@ -65,11 +65,6 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
     return snapshot.parentId() != null && snapshot.operation().equals("append");
   }
 
-  /** Live rows by the summary alone. Merge-on-read counts a deleted row among the records too. */
-  static long records(Snapshot snapshot) {
-    return count(snapshot, "total-records") - count(snapshot, "total-position-deletes");
-  }
-
   /** A summary that gives no size shows nothing to be small. */
   static boolean isSmall(Snapshot snapshot) {
     long bytes = count(snapshot, "total-files-size");

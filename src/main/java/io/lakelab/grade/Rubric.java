@@ -3,20 +3,26 @@ package io.lakelab.grade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.AskedWork;
 import io.lakelab.engine.Need;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
+import io.lakelab.scenario.TableUse;
+import io.lakelab.steps.Asks;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -63,6 +69,31 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
                     .anyMatch(step -> step.contains('"' + name + '"')))
         .forEach(name -> hash.putBytes(Submission.hashOf(lab.fixtures().file(name)).asBytes()));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
+  }
+
+  /** The checks with a step that asks one of some things of a table. */
+  Set<Scenario> checksOf(String table, Predicate<Asks.Kind> kinds) {
+    return checks.stream()
+        .filter(
+            check ->
+                check.uses().stream()
+                    .anyMatch(use -> use.table().equals(table) && kinds.test(use.kind())))
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  AskedWork askedWork(String table) {
+    Function<Predicate<TableUse>, Set<String>> conditions =
+        wanted ->
+            checks.stream()
+                .flatMap(check -> check.uses().stream())
+                .filter(use -> use.table().equalsIgnoreCase(table) && wanted.test(use))
+                .map(TableUse::condition)
+                .collect(ImmutableSet.toImmutableSet());
+    return new AskedWork(
+        conditions.apply(use -> use.kind() == Asks.Kind.INSERT),
+        conditions.apply(use -> use.kind() == Asks.Kind.DELETE),
+        conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && use.expectsNone()),
+        conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && !use.expectsNone()));
   }
 
   public BigDecimal maximum() {

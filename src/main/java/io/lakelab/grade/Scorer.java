@@ -1,9 +1,15 @@
 package io.lakelab.grade;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.engine.Timeline;
+import io.lakelab.history.BestReading;
+import io.lakelab.history.Reading;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
@@ -13,9 +19,13 @@ import io.lakelab.result.Status;
 import io.lakelab.runtime.Deadline;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
+import io.lakelab.steps.Asks;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -34,19 +44,14 @@ final class Scorer {
    * point.
    */
   Mark score(Student student, String submissionHash, Lake lake) {
-    List<Check> checks = run(rubric.checks(), lake);
-    checks.stream()
-        .map(Check::failure)
-        .filter(
-            failure ->
-                failure != null && (failure.owner() != Owner.LAB || failure.exit() != Exit.FAILED))
-        .findFirst()
-        .ifPresent(
-            failure -> {
-              throw new Problem(failure);
-            });
+    lake.lens().expect(rubric::askedWork);
+    Map<Scenario, Check> checks = judge(rubric.checks(), lake);
+    lake.lens().timelines().forEach((table, timeline) -> readFairly(table, timeline, checks, lake));
+
     List<Mark.Item> items =
-        Streams.zip(rubric.checks().stream(), checks.stream(), Scorer::item).toList();
+        rubric.checks().stream()
+            .map(check -> item(check, requireNonNull(checks.get(check))))
+            .toList();
     Mark mark =
         new Mark(
             student,
@@ -67,6 +72,45 @@ final class Scorer {
         .findFirst()
         .map(item -> mark.standing(Standing.REVIEW, item.reason() + "."))
         .orElseGet(() -> mark.standing(Standing.GRADED, ""));
+  }
+
+  /** Leaves a table's timeline at its best reading, and the checks as they come out under it. */
+  private void readFairly(String table, Timeline timeline, Map<Scenario, Check> checks, Lake lake) {
+    Set<Scenario> affected = rubric.checksOf(table, kind -> kind != Asks.Kind.FINAL_ROWS);
+    Map<Reading, Map<Scenario, Check>> known = new HashMap<>();
+    known.put(timeline.reading(), new HashMap<>(checks));
+    BiFunction<Reading, Set<Scenario>, Map<Scenario, Check>> outcomes =
+        (reading, wanted) -> {
+          timeline.read(reading);
+          Map<Scenario, Check> own = known.computeIfAbsent(reading, key -> new HashMap<>());
+          own.putAll(
+              judge(wanted.stream().filter(check -> !own.containsKey(check)).toList(), lake));
+          return Maps.filterKeys(own, wanted::contains);
+        };
+    Reading best =
+        new BestReading<>(
+                Maps.toMap(affected, Rubric::points),
+                rubric.checksOf(table, Asks.Kind.LOAD::equals),
+                (reading, wanted) ->
+                    Set.copyOf(
+                        Maps.filterValues(
+                                outcomes.apply(reading, wanted),
+                                check -> check.status() == Status.PASSED)
+                            .keySet()))
+            .of(timeline.history());
+    checks.putAll(outcomes.apply(best, affected));
+  }
+
+  private Map<Scenario, Check> judge(List<Scenario> scenarios, Lake lake) {
+    Map<Scenario, Check> checks = new HashMap<>();
+    Streams.forEachPair(scenarios.stream(), run(scenarios, lake).stream(), checks::put);
+    for (Check check : checks.values()) {
+      Failure failure = check.failure();
+      if (failure != null && (failure.owner() != Owner.LAB || failure.exit() != Exit.FAILED)) {
+        throw new Problem(failure);
+      }
+    }
+    return checks;
   }
 
   /**

@@ -304,7 +304,8 @@ public final class SparkGuard extends StatementGuard {
 
   /** The current catalog, and the top level of the current namespace. */
   private List<String> current() {
-    List<@Nullable Object> row = engine.apply("SHOW CURRENT NAMESPACE").first(1).get(0);
+    List<@Nullable Object> row =
+        engine.apply("SELECT current_catalog(), current_database()").first(1).get(0);
     return List.of(
         String.valueOf(row.get(0)), String.valueOf(row.get(1)).replaceFirst("\\..*", ""));
   }

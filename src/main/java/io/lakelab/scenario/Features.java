@@ -182,6 +182,7 @@ public final class Features {
 
   private void read(Path file, String feature, Pickle pickle, Map<String, Step> written) {
     Set<Need> needs = EnumSet.noneOf(Need.class);
+    List<TableUse> uses = new ArrayList<>();
     Heading heading = requireNonNull(headings.get(pickle.getAstNodeIds().get(0)));
     Scenario scenario =
         new Scenario(
@@ -195,7 +196,8 @@ public final class Features {
             pickle.getSteps().stream()
                 .map(step -> step.getText() + step.getArgument().map(Object::toString).orElse(""))
                 .toList(),
-            Collections.unmodifiableSet(needs));
+            Collections.unmodifiableSet(needs),
+            Collections.unmodifiableList(uses));
     boolean checks = false;
     for (PickleStep step : pickle.getSteps()) {
       Step source = requireNonNull(written.get(step.getAstNodeIds().get(0)));
@@ -205,6 +207,7 @@ public final class Features {
           throw Problem.badInput("A rubric only looks at a lake, and this step could change it.");
         }
         needs.addAll(traits.needs());
+        traits.use().ifPresent(uses::add);
         checks |= traits.checks();
       } catch (Problem problem) {
         mistake(

@@ -16,7 +16,8 @@ public record Scenario(
     String description,
     List<String> tags,
     List<String> steps,
-    Set<Need> needs) {
+    Set<Need> needs,
+    List<TableUse> uses) {
   /** The Gherkin rule that a scenario stands under. Both texts are empty if there is none. */
   public record Rule(String name, String description) {}
 

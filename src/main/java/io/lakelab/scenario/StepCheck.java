@@ -14,11 +14,15 @@ import io.lakelab.engine.Need;
 import io.lakelab.engine.Sql;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Problem;
+import io.lakelab.steps.Asks;
 import io.lakelab.steps.Usage;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -33,7 +37,7 @@ final class StepCheck {
   private final RealNames realNames;
 
   /** What a valid step needs, and whether it checks anything or can write. */
-  record Traits(Set<Need> needs, boolean checks, boolean writes) {}
+  record Traits(Set<Need> needs, boolean checks, boolean writes, Optional<TableUse> use) {}
 
   StepCheck(Lab lab) {
     this.lab = lab;
@@ -82,7 +86,26 @@ final class StepCheck {
     return new Traits(
         needs,
         match.definition().keyword().equals("Then"),
-        usage != null && usage.writes() && !query);
+        usage != null && usage.writes() && !query,
+        use(match));
+  }
+
+  private static Optional<TableUse> use(Vocabulary.Match match) {
+    Map<String, String> byType = new HashMap<>();
+    match
+        .arguments()
+        .forEach(
+            argument ->
+                byType.put(
+                    argument.getParameterType().getName(), String.valueOf(argument.getValue())));
+    return Optional.ofNullable(match.definition().method().getAnnotation(Asks.class))
+        .map(
+            asks ->
+                new TableUse(
+                    byType.getOrDefault("table", "").replace("\"", ""),
+                    asks.value(),
+                    byType.getOrDefault("string", ""),
+                    Objects.equals(byType.get("long"), "0")));
   }
 
   private Vocabulary.Match match(String text) {

@@ -7,6 +7,7 @@ import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
+import io.lakelab.history.RowSets;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
@@ -40,6 +41,10 @@ public final class ChangeSteps {
       example = "1 row has been added")
   public void added(long count) {
     expectCounts(0, count, "be added");
+    if (count == 0) {
+      // The step states a limit, which no reading may set aside.
+      Expect.count(0, world.change().setAside(), world.change().toString(), "added row");
+    }
   }
 
   @Then("{long} row(s) has/have been deleted")
@@ -110,7 +115,7 @@ public final class ChangeSteps {
       example = "some rows are as they were")
   public void someRowsSpared() {
     Change change = world.change();
-    if (change.matchedEveryRow() || change.removed().size() == change.rowsBefore().size()) {
+    if (change.removed().size() == change.rowsBefore().size() || change.matchedEveryRow()) {
       throw Problem.unmet(
           "%s: every row has changed (shown: before as expected, after as found)".formatted(change),
           change.difference());
@@ -183,19 +188,29 @@ public final class ChangeSteps {
 
   @Then("only rows where {string} have changed")
   @Usage(
-      value = "Some rows have changed, and those that do not meet the condition are as they were.",
+      value =
+          "Some rows have changed. Those that do not meet the condition are as they were, and no"
+              + " more often.",
       example = "only rows where \"id = 1\" have changed")
   public void onlyRowsChanged(String condition) {
     Change change = somethingChanged();
     Rows spared =
         inspect(
             "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(change.queryBefore(), condition));
-    Difference difference = Comparison.EXACT.compare(spared, change.rowsAfter());
-    if (!difference.missing().isEmpty()) {
+    Rows touched = RowSets.common(spared, change.removed());
+    if (!touched.isEmpty()) {
       throw Problem.unmet(
           "%s: %d of the %d rows that do not meet %s have changed or gone"
-              .formatted(change, difference.missing().size(), spared.size(), condition),
-          difference.withoutExtra());
+              .formatted(change, touched.size(), spared.size(), condition),
+          new Difference(Comparison.EXACT, spared, change.rowsAfter(), touched, change.added())
+              .withoutExtra());
+    }
+    Rows repeated = RowSets.common(spared, change.copies());
+    if (!repeated.isEmpty()) {
+      throw Problem.unmet(
+          "%s: %d of the %d rows that do not meet %s have been added once more"
+              .formatted(change, repeated.size(), spared.size(), condition),
+          Comparison.EXACT.compare(new Rows(repeated.columns()), repeated));
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Where the steps' comparisons are made and their failures worded. */
 public final class Expect {
@@ -24,10 +25,24 @@ public final class Expect {
 
   public static void count(long expected, long actual, String subject, String noun) {
     if (expected != actual) {
-      throw Problem.unmet(
-          "%s: expected %d %s%s, found %d"
-              .formatted(subject, expected, noun, expected == 1 ? "" : "s", actual));
+      throw Problem.unmet(miscount(expected, actual, subject, noun));
     }
+  }
+
+  /** Where no row is expected, the failure shows those that were found. */
+  static void rowCount(long expected, long actual, String subject, Supplier<Rows> found) {
+    if (expected == 0 && actual > 0) {
+      Rows rows = found.get();
+      throw Problem.unmet(
+          miscount(0, actual, subject, "row"),
+          Comparison.EXACT.compare(new Rows(rows.columns()), rows));
+    }
+    count(expected, actual, subject, "row");
+  }
+
+  private static String miscount(long expected, long actual, String subject, String noun) {
+    return "%s: expected %d %s%s, found %d"
+        .formatted(subject, expected, noun, expected == 1 ? "" : "s", actual);
   }
 
   public static void none(Difference difference, String subject) {

@@ -64,7 +64,7 @@ public final class ResultSteps {
       example = "the result has 3 rows",
       needs = {})
   public void hasRows(long count) {
-    Expect.count(count, rows().size(), SUBJECT, "row");
+    Expect.rowCount(count, rows().size(), SUBJECT, this::rows);
   }
 
   @Then("the result has the columns:")

@@ -2,7 +2,6 @@ package io.lakelab.steps;
 
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
-import io.lakelab.engine.Absent;
 import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
@@ -10,21 +9,16 @@ import io.lakelab.engine.Lens;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.engine.Timeline;
 import io.lakelab.result.Problem;
+import io.lakelab.table.Comparison;
 import io.lakelab.table.Rows;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Finding a learner's table and its changes after the fact. */
 public final class RubricSteps {
-  private static final int MOST_TABLES = 200;
 
   private final World world;
   private final Lake lake;
-  private final Map<String, String> uploadKeys = new HashMap<>();
 
   public RubricSteps(World world) {
     this.world = world;
@@ -39,20 +33,13 @@ public final class RubricSteps {
               + " folder that ends in a slash.",
       example = "\"orders\" is the table made from the upload \"orders.csv\"")
   public void findTable(String name, String key) {
-    uploadKeys.put(name, key);
+
     Lens lens = lake.lens();
     if (lens.own(name).isPresent()) {
       return;
     }
     List<Snapshots> tables =
-        lake.catalog().namespaces().stream()
-            .flatMap(
-                namespace ->
-                    lake.catalog().tables(namespace).stream()
-                        .map(table -> new Lens.Name(namespace, table)))
-            .limit(MOST_TABLES)
-            .flatMap(table -> lens.load(table).stream())
-            .toList();
+        lens.catalogTables().stream().flatMap(table -> lens.load(table).stream()).toList();
 
     // Someone who made no table has no points to review, even if the upload is missing too.
     List<Upload> uploads = tables.isEmpty() ? List.of() : Upload.at(lake, key);
@@ -60,7 +47,8 @@ public final class RubricSteps {
         tables.stream()
             .filter(table -> uploads.stream().anyMatch(upload -> upload.hasNamesIn(table)))
             .max(
-                Comparator.comparing((Snapshots table) -> table.table().equalsIgnoreCase(name))
+                Comparator.comparing(lens::isOwn)
+                    .thenComparing(table -> table.table().equalsIgnoreCase(name))
                     .thenComparingInt(table -> table.ancestry().size()))
             .orElseThrow(() -> lens.missing(name));
     lens.standIn(name, standIn.name());
@@ -70,6 +58,7 @@ public final class RubricSteps {
   @Usage(
       value = "Selects the change that loaded the table. After a re-run, that is the last load.",
       example = "the ingest of \"orders\"")
+  @Asks(Asks.Kind.LOAD)
   public void selectIngest(String table) {
     world.select(timeline(table).ingest());
   }
@@ -78,6 +67,7 @@ public final class RubricSteps {
   @Usage(
       value = "Selects the net effect of every snapshot since the load.",
       example = "the changes to \"orders\" since its load")
+  @Asks(Asks.Kind.HISTORY)
   public void selectSinceLoad(String table) {
     world.select(
         timeline(table)
@@ -90,6 +80,7 @@ public final class RubricSteps {
   @Usage(
       value = "Selects the net effect of every snapshot since the load that rewrote rows.",
       example = "the update to \"orders\"")
+  @Asks(Asks.Kind.HISTORY)
   public void selectUpdate(String table) {
     world.select(
         timeline(table)
@@ -102,6 +93,7 @@ public final class RubricSteps {
   @Usage(
       value = "The same, for the snapshots that changed one column.",
       example = "the update to \"price\" in \"orders\"")
+  @Asks(Asks.Kind.HISTORY)
   public void selectUpdateOf(String column, String table) {
     world.select(
         timeline(table)
@@ -116,6 +108,7 @@ public final class RubricSteps {
           "Selects the latest snapshot that added such a row. `the added rows include` looks at the"
               + " earlier ones too.",
       example = "the insert into \"orders\" where \"id = 4\"")
+  @Asks(Asks.Kind.INSERT)
   public void selectInsert(String table, String condition) {
     List<Change> inserts = timeline(table).inserts(condition);
     if (inserts.isEmpty()) {
@@ -128,6 +121,7 @@ public final class RubricSteps {
   @Usage(
       value = "Selects the latest snapshot that removed such a row.",
       example = "the delete from \"orders\" where \"id = 4\"")
+  @Asks(Asks.Kind.DELETE)
   public void selectDelete(String table, String condition) {
     world.select(
         timeline(table)
@@ -143,6 +137,7 @@ public final class RubricSteps {
   @Usage(
       value = "No snapshot since the load has rewritten a row.",
       example = "no row of \"orders\" has been updated")
+  @Asks(Asks.Kind.HISTORY)
   public void neverUpdated(String table) {
     timeline(table)
         .update(null)
@@ -156,6 +151,7 @@ public final class RubricSteps {
   @Usage(
       value = "No snapshot since the load has added such a row.",
       example = "no row where \"id = 4\" has been inserted into \"orders\"")
+  @Asks(Asks.Kind.HISTORY)
   public void neverInserted(String condition, String table) {
     timeline(table).inserts(condition).stream()
         .findFirst()
@@ -169,9 +165,10 @@ public final class RubricSteps {
   @Then("table {table} has as many rows as were loaded, or up to {int} more")
   @Usage(
       value =
-          "The table has not been emptied or loaded again since, give or take some rows added while"
+          "Every loaded row is still there, updated or not, beside some that were added while"
               + " exploring.",
       example = "table \"orders\" has as many rows as were loaded, or up to 5 more")
+  @Asks(Asks.Kind.HISTORY)
   public void keptItsRows(String table, int more) {
     long loaded = timeline(table).ingest().rowsAfter().size();
     long now =
@@ -182,22 +179,14 @@ public final class RubricSteps {
       throw Problem.unmet(
           "%s was loaded with %d rows, and now has %d".formatted(table, loaded, now));
     }
+    Rows lost = timeline(table).lostRows();
+    Expect.none(
+        Comparison.EXACT.compare(lost, new Rows(lost.columns())),
+        "%s has as many rows as were loaded only because others were added. Of the loaded"
+            .formatted(table));
   }
 
   private Timeline timeline(String table) {
-    Snapshots snapshots = lake.snapshots(table);
-    String key = uploadKeys.get(table);
-    return lake.once(
-        List.of(snapshots, Optional.ofNullable(key)),
-        () -> new Timeline(lake, snapshots, rows -> isUploaded(rows, key)));
-  }
-
-  private boolean isUploaded(Rows rows, @Nullable String key) {
-    try {
-      return key != null
-          && Upload.at(lake, key).stream().anyMatch(upload -> upload.compareWith(rows).isEmpty());
-    } catch (Absent noUpload) {
-      return false;
-    }
+    return lake.lens().timeline(table);
   }
 }

@@ -38,23 +38,21 @@ public final class TableSteps {
   @Usage(
       value = "Counts the rows that meet a condition.",
       example = "table \"orders\" has 1 row where \"item = 'tea'\"")
+  @Asks(Asks.Kind.FINAL_ROWS)
   public void hasRowsWhere(String table, long count, String condition) {
-    Expect.count(
+    String rows = "FROM %s WHERE %s".formatted(lake.lens().from(Engine.SPARK, table), condition);
+    Expect.rowCount(
         count,
-        world
-            .ask(
-                Engine.SPARK,
-                "SELECT count(*) FROM %s WHERE %s"
-                    .formatted(lake.lens().from(Engine.SPARK, table), condition))
-            .count(),
+        world.ask(Engine.SPARK, "SELECT count(*) " + rows).count(),
         table + " where " + condition,
-        "row");
+        () -> world.ask(Engine.SPARK, "SELECT * %s LIMIT 1000".formatted(rows)).rows());
   }
 
   @Then("table {table} has a row where {string}")
   @Usage(
       value = "At least one row meets a condition.",
       example = "table \"orders\" has a row where \"item = 'tea'\"")
+  @Asks(Asks.Kind.FINAL_ROWS)
   public void hasARowWhere(String table, String condition) {
     if (world
         .ask(

@@ -118,11 +118,8 @@ public final class World {
           head == null ? heads.remove(table.table()) : heads.put(table.table(), head.snapshotId());
       if (head != null && !Objects.equals(previous, head.snapshotId())) {
         change =
-            new Change(
-                lake,
-                table,
-                previous == null ? null : table.metadata().snapshot(previous),
-                List.of(head));
+            Change.of(
+                lake, table, previous == null ? null : table.metadata().snapshot(previous), head);
       }
     }
   }

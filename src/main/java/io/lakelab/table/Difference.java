@@ -86,13 +86,18 @@ public record Difference(
     return new Mismatch(expected.names(), List.copyOf(lines), total - lines.size());
   }
 
+  /** Whether two rows with this many cells in common pass for two versions of one row. */
+  public static boolean areMostlyAlike(long common, int cells) {
+    return 2 * common >= cells;
+  }
+
   /** The candidate with the most cells in common, if they are at least half. */
   private Optional<List<@Nullable Object>> likest(
       List<@Nullable Object> row, Iterable<List<@Nullable Object>> candidates) {
     return Streams.stream(candidates)
         .map(other -> Map.entry(other, likeness(row, other)))
         .max(Map.Entry.comparingByValue())
-        .filter(best -> row.size() == 1 || 2 * best.getValue() >= row.size())
+        .filter(best -> row.size() == 1 || areMostlyAlike(best.getValue(), row.size()))
         .map(Map.Entry::getKey);
   }
 

@@ -33,7 +33,7 @@ public final class Values {
   private Values() {}
 
   /** A form that is equal for two cells exactly when they hold the same value. */
-  static @Nullable Object canonical(@Nullable Object value) {
+  public static @Nullable Object canonical(@Nullable Object value) {
     if (value instanceof Double || value instanceof Float) {
       double number = ((Number) value).doubleValue();
       return number == Math.rint(number) && number >= -LONG_RANGE && number < LONG_RANGE

@@ -3,11 +3,13 @@ package io.lakelab.environment.embedded;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.file.DirectoryNotEmptyException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -83,10 +85,30 @@ final class GuardedStore implements InvocationHandler {
       }
       guard(rights, name, arguments);
     }
+    if (name.equals("removeBlob")) {
+      remove((String) arguments[0], (String) arguments[1]);
+      return null;
+    } else if (name.equals("removeBlobs")) {
+      ((Iterable<?>) arguments[1]).forEach(key -> remove((String) arguments[0], (String) key));
+      return null;
+    }
     try {
       return method.invoke(store.get(), arguments);
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
+    }
+  }
+
+  /**
+   * Hadoop deletes the marker of a folder that has files. Here that marker is the folder itself.
+   */
+  private void remove(String folder, String key) {
+    try {
+      store.get().removeBlob(folder, key);
+    } catch (RuntimeException e) {
+      if (!(Throwables.getRootCause(e) instanceof DirectoryNotEmptyException)) {
+        throw e;
+      }
     }
   }
 
