@@ -18,13 +18,17 @@
   <h2>Late, missing or to review</h2>
   <ul class="card not-run">
     @for(Mark mark : view.needingAttention())
-      <li><a href="#check-${view.marks().indexOf(mark)}">${mark.student().name()}</a>: <b>${mark.brief()}${mark.student().late() ? ", late" : ""}</b> <span class="quiet">${mark.reason()}</span></li>
+      <li><a href="#check-${view.marks().indexOf(mark)}">${mark.student().name()}</a>: <b>${mark.brief()}${mark.student().late() ? ", late" : ""}</b> <span class="quiet">${mark.reason()} ${String.join(" ", mark.reason().isEmpty() ? mark.notes() : List.of())}</span></li>
     @endfor
   </ul>
 @endif
 @if(!view.changes().isEmpty())
   <h2>Marks that changed</h2>
   <ul class="card">@for(String change : view.changes())<li>${change}</li>@endfor</ul>
+@endif
+@if(!view.gradebook().isEmpty())
+  <h2>The gradebook</h2>
+  <ul class="card">@for(String note : view.gradebook())<li>${note}</li>@endfor</ul>
 @endif
 <h2>Scores</h2>
 !{List<Long> bands = view.distribution(); long most = Math.max(1, Collections.max(bands));}

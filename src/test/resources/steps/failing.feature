@@ -289,6 +289,27 @@ Feature: Each check can fail
     Then only rows where "id = 1" have changed
     # 1 of the 2 rows that do not meet id = 1 have changed or gone
 
+  Scenario: other rows added once more
+    When I run "INSERT INTO ${catalog}.${namespace}.orders SELECT * FROM ${catalog}.${namespace}.orders" in Spark
+    Then only rows where "id = 1" have changed
+    # 2 of the 2 rows that do not meet id = 1 have been added once more
+
+  Scenario: a row that should not be there is shown
+    When I run "SELECT item FROM ${catalog}.${namespace}.orders WHERE id = 2" in Spark
+    Then the result has 0 rows
+    # extra  jam
+
+  Scenario: a lost row behind an added one
+    When I delete from "orders" where "id = 1"
+    And I insert into "orders" the values "4, 'oat', 1.0"
+    Then table "orders" has as many rows as were loaded, or up to 5 more
+    # only because others were added
+
+  Scenario: a Trino update that matches a row with the new value too
+    When I run "UPDATE ${catalog}.${namespace}.orders SET price = 4" in Trino
+    Then some rows are as they were
+    # every row has changed
+
   Scenario: rows lost since the load
     When I delete from "orders" where "id = 1"
     Then table "orders" has as many rows as were loaded, or up to 5 more

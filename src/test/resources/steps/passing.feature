@@ -50,3 +50,17 @@ Feature: What the shipped labs leave untried
     Then 6 rows have changed
     And "price" NULL has become 5.0
     And only rows where "id < 3" have changed
+
+  Scenario Outline: Earlier deletes and compaction do not make an update look as if it had no WHERE
+    Given I create the namespace
+    When I run "CREATE TABLE ${catalog}.${namespace}.t WITH (format_version = <format>) AS SELECT * FROM (VALUES (1, 0), (2, 0), (3, 0)) AS t (id, n)" in Trino
+    And I run "UPDATE ${catalog}.${namespace}.t SET n = 1 WHERE id = 1" in Trino
+    And I run "<between>" in Trino
+    Then some rows are as they were
+    When I run "UPDATE ${catalog}.${namespace}.t SET n = 2 WHERE id < 3" in Trino
+    Then some rows are as they were
+
+    Examples:
+      | format | between                                                 |
+      | 2      | ALTER TABLE ${catalog}.${namespace}.t EXECUTE optimize  |
+      | 3      | UPDATE ${catalog}.${namespace}.t SET n = 3 WHERE id = 2 |

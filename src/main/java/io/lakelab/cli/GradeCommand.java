@@ -7,6 +7,7 @@ import io.lakelab.lab.LabFolders;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Problem;
 import io.lakelab.runtime.Terminal;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,13 +84,27 @@ final class GradeCommand extends JobCommand {
   @Option(
       names = "--column",
       paramLabel = "TITLE",
-      description = "The lab's column in a Canvas gradebook with several assignments.")
+      description = "The lab's column in a Canvas gradebook, unless its title is the lab's name.")
   private @Nullable String column;
+
+  @Option(
+      names = "--out-of",
+      paramLabel = "POINTS",
+      description = "That column's maximum, if the gradebook gives none.")
+  private @Nullable BigDecimal outOf;
+
+  @Option(
+      names = "--groups",
+      paramLabel = "FILE",
+      description = "A Canvas group set as CSV, for a download that is named by groups.")
+  private @Nullable Path groups;
 
   @Option(
       names = "--overrides",
       paramLabel = "FILE",
-      description = "The instructor's decisions (default: overrides-LAB.yaml in the --out folder).")
+      description =
+          "The instructor's decisions (default: the file that was last given, or overrides-LAB.yaml"
+              + " in the --out folder).")
   private @Nullable Path overrides;
 
   @Option(
@@ -104,10 +119,13 @@ final class GradeCommand extends JobCommand {
     if (jobs < 1 || timeout < 1) {
       throw Problem.badInput("--jobs and --timeout must be at least 1.");
     }
+    if (outOf != null && outOf.signum() <= 0) {
+      throw Problem.badInput("--out-of must be more than 0.");
+    }
     Grade grade =
         new Grade(
             engines.applyTo(LabFolders.find(lab)),
-            new Grade.Options(only, gradebook, column, overrides, out),
+            new Grade.Options(only, gradebook, column, outOf, groups, overrides, out),
             terminal);
     if (roster != null && path == null) {
       return grade

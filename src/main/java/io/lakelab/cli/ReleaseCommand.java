@@ -33,13 +33,19 @@ final class ReleaseCommand extends JobCommand {
       description = "An earlier release's report, to compare with.")
   private @Nullable Path baseline;
 
+  @Option(
+      names = "--trusted",
+      description = "Runs solutions and mistakes without a sandbox. Only for code of your own.")
+  private boolean trusted;
+
   @Mixin private EnvironmentOption environment = new EnvironmentOption();
 
   @Override
   Exit run(Terminal terminal, Path out) {
     environment.requireEmbedded("lakelab release");
     return Release.run(
-            new Release.Options(labs, engines.spark, engines.iceberg, baseline, out), terminal)
+            new Release.Options(labs, engines.spark, engines.iceberg, baseline, trusted, out),
+            terminal)
         .exit();
   }
 }

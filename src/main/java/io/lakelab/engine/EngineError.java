@@ -17,10 +17,7 @@ import java.util.regex.Pattern;
 public final class EngineError extends Problem {
   private static final int MESSAGE_CHARACTERS = 400;
   private static final int EVIDENCE_CHARACTERS = 2000;
-  private static final Pattern NOT_THE_STATEMENT =
-      Pattern.compile(
-          "process ended"
-              + " unexpectedly|NoClassDefFoundError|OutOfMemoryError|ServiceFailureException|RESTException|SdkClientException|S3Exception|java\\.net\\.");
+
   private static final Pattern REFUSAL =
       Pattern.compile("ForbiddenException|AccessDenied|Access Denied|Status Code: 403");
 
@@ -35,17 +32,16 @@ public final class EngineError extends Problem {
     return of(part, Reply.Failed.of(error).causes());
   }
 
-  /** An error in a statement, which is the lab's unless its causes point at the environment. */
+  /** An error in a statement. */
   public static EngineError of(String part, List<String> said) {
     List<String> causes = Lists.transform(said, EngineError::withoutEcho);
     Optional<Fault> fault = Fault.in(causes);
-    boolean environment =
-        fault.isPresent() || NOT_THE_STATEMENT.matcher(String.join("\n", causes)).find();
+
     return of(
         part,
         "failed",
         causes,
-        environment ? Owner.ENVIRONMENT : Owner.LAB,
+        Blame.of(causes),
         fault.equals(Optional.of(Fault.UNREACHABLE)) ? Exit.UNREACHABLE : Exit.FAILED);
   }
 

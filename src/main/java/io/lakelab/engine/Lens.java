@@ -128,6 +128,12 @@ public final class Lens {
 
   /** The table of this very name, in any letter case, as Spark would find it. */
   public Optional<Snapshots> own(String name) {
+    Optional<Snapshots> table = find(name);
+    table.ifPresent(found -> seen.put(found.name(), found));
+    return table;
+  }
+
+  private Optional<Snapshots> find(String name) {
     return load(new Name(lake.namespace(), name))
         .or(
             () ->
@@ -168,10 +174,11 @@ public final class Lens {
   }
 
   /**
-   * What to put after FROM to read a table. Without a deadline or stand-in, that is just its name.
+   * What to put after FROM to read a table. Outside a rubric, and without a stand-in, that is just
+   * its name.
    */
   public String from(Engine engine, String name) {
-    if (deadline == null && !standIns.containsKey(name)) {
+    if (deadline == null && !standIns.containsKey(name) && !lake.isStill()) {
       return lake.table(engine, name);
     }
     Snapshots table = snapshots(name);
@@ -182,6 +189,16 @@ public final class Lens {
         : current == null
             ? "(SELECT * FROM %s LIMIT 0)".formatted(relation)
             : "(%s)".formatted(table.query(lake, current, table.metadata().schema()));
+  }
+
+  /**
+   * A rubric's own statement may read any table of the namespace, so its mark rests on them all.
+   */
+  public void seeNamespace() {
+    if (lake.isStill()) {
+      lake.once(List.of("namespace"), lake::tables)
+          .forEach(table -> seen.putIfAbsent(table.name(), table));
+    }
   }
 
   /** Refuses to go on with something that can only see the present. */

@@ -9,6 +9,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.guard.WriteScope;
+import io.lakelab.runtime.Loopback;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -65,6 +66,7 @@ public final class Storage implements AutoCloseable {
   }
 
   private S3Client client(boolean chunking) {
+    boolean remote = !Loopback.is(access.endpoint());
     return S3Client.builder()
         .endpointOverride(access.endpoint())
         .region(Region.of(access.region()))
@@ -76,6 +78,9 @@ public final class Storage implements AutoCloseable {
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
         .httpClientBuilder(
             UrlConnectionHttpClient.builder()
+                .proxyConfiguration(
+                    proxy ->
+                        proxy.useEnvironmentVariablesValues(remote).useSystemPropertyValues(remote))
                 .connectionTimeout(CONNECT_LIMIT)
                 .socketTimeout(patience))
         .overrideConfiguration(

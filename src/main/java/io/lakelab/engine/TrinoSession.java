@@ -2,6 +2,7 @@ package io.lakelab.engine;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import io.lakelab.guard.TrinoGuard;
 import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.Reply;
@@ -14,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -26,6 +28,9 @@ public final class TrinoSession implements SqlSession {
   private static final Logger LOG = LoggerFactory.getLogger(TrinoSession.class);
   private static final TrinoDriver DRIVER = new TrinoDriver();
   private static final Duration KNOCK_LIMIT = Duration.ofSeconds(3);
+
+  /** Trino's codes for the user's errors come before this one. */
+  private static final int FIRST_INTERNAL_ERROR = 0x1_0000;
 
   private final Connection connection;
   private final Duration limit;
@@ -108,9 +113,12 @@ public final class TrinoSession implements SqlSession {
       }
     } catch (SQLException e) {
       // A failure on the server arrives as one class whose text names the real one.
-      throw EngineError.of(
-          Engine.TRINO.label(),
-          Throwables.getCausalChain(e).stream().map(Throwable::toString).toList());
+      List<String> causes =
+          new ArrayList<>(Lists.transform(Throwables.getCausalChain(e), Throwable::toString));
+      if (causes.get(0).contains("Query failed (#") && e.getErrorCode() < FIRST_INTERNAL_ERROR) {
+        causes.set(0, causes.get(0) + "\n" + Blame.TRINO_USER_ERROR);
+      }
+      throw EngineError.of(Engine.TRINO.label(), causes);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.lakelab.grade;
 
-import com.google.common.base.Suppliers;
 import io.lakelab.engine.Need;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
@@ -8,20 +7,15 @@ import io.lakelab.program.Cell;
 import io.lakelab.program.Programs;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Problem;
-import io.lakelab.result.Status;
 import io.lakelab.runtime.Parallel;
 import io.lakelab.runtime.Sandbox;
 import io.lakelab.runtime.Workspace;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +31,6 @@ final class Bench {
   private final int jobs;
   private final Executions executions;
   private final Marker marker;
-  private final Supplier<Optional<Hand>> starter = Suppliers.memoize(this::readStarter);
 
   /** Where code runs, how many submissions at a time, and for how long each. */
   record Limits(Sandbox sandbox, int jobs, Duration timeout) {}
@@ -70,16 +63,52 @@ final class Bench {
 
   /** Whether grading this would run its code. */
   boolean needsExecution(Submission submission) {
-    return hand(submission).isPresent() && executions.kept(submission).isEmpty();
+    return hand(submission).isPresent()
+        && usable(submission.student(), submission.hash()).isEmpty();
   }
 
   /** Whether its mark would have to be worked out, by running its code or from its kept lake. */
   boolean needsWork(Submission submission) {
     return hand(submission).isPresent()
         && executions
-            .kept(submission)
+            .kept(submission.student(), submission.hash())
             .flatMap(execution -> marker.kept(submission.student(), execution))
             .isEmpty();
+  }
+
+  /** Whether a mark that another rubric gave can be given anew without the submission. */
+  boolean canRescore(Mark earlier) {
+    return usable(earlier.student(), earlier.submissionHash()).isPresent();
+  }
+
+  Mark rescore(Mark earlier) {
+    Student student = earlier.student();
+    try {
+      return mark(
+          student,
+          earlier.submissionHash(),
+          usable(student, earlier.submissionHash()).orElseThrow(),
+          new LeftKeys(List.of()));
+    } catch (Problem fault) {
+      workspace.holdIfInterrupted();
+      return earlier;
+    }
+  }
+
+  /** A kept execution that has its mark, or a lake that is whole enough to give one. */
+  private Optional<Execution> usable(Student student, String submissionHash) {
+    return executions
+        .kept(student, submissionHash)
+        .filter(
+            execution ->
+                marker.kept(student, execution).isPresent()
+                    || executions.isWhole(student, execution));
+  }
+
+  private Mark mark(Student student, String submissionHash, Execution execution, LeftKeys keys) {
+    return marker
+        .kept(student, execution)
+        .orElseGet(() -> marker.mark(student, submissionHash, execution, keys));
   }
 
   /** Starts what these submissions need, so that none of them waits for it. */
@@ -125,16 +154,11 @@ final class Bench {
     Student student = submission.student();
     try {
       Hand hand = Hand.of(lab, submission);
-      return executions
-          .kept(submission)
+      return usable(student, submission.hash())
           .or(() -> execute(submission, hand, author, turn))
           .map(
-              execution ->
-                  marker
-                      .kept(student, execution)
-                      .orElseGet(
-                          () -> marker.mark(submission, execution, LeftKeys.in(hand.source()))))
-          .map(mark -> withDoubts(mark, hand));
+              execution -> mark(student, submission.hash(), execution, LeftKeys.in(hand.source())));
+
     } catch (Hand.Unfit unfit) {
       return Optional.of(
           Mark.without(
@@ -153,7 +177,7 @@ final class Bench {
               Mark.without(
                   student,
                   Standing.NOT_GRADED,
-                  "A fault of %s, not of the student: %s"
+                  "A fault of %s, and not known to be the student's: %s"
                       .formatted(failure.owner().label(), failure.message()),
                   rubric,
                   submission.hash()));
@@ -166,7 +190,7 @@ final class Bench {
     Execution execution = executions.run(submission, hand, author);
     workspace.holdIfInterrupted();
     Optional<Failure> fault = execution.faultOfServers();
-    if (turn == Try.FIRST && (execution.stop() != null || fault.isPresent())) {
+    if (turn == Try.FIRST && execution.mayBeBadLuck()) {
       return Optional.empty();
     }
     if (fault.isPresent()) {
@@ -176,30 +200,11 @@ final class Bench {
     return Optional.of(execution);
   }
 
-  /** Leaves a mark to the instructor if the files handed in make it doubtful. */
-  private Mark withDoubts(Mark mark, Hand hand) {
-    if (!hand.unusedSql().isEmpty() && Feedback.tone(mark) == Status.FAILED) {
-      return mark.standing(
-          Standing.REVIEW,
-          "Points were lost, and the lab has no place for %s, which was not run."
-              .formatted(String.join(", ", hand.unusedSql())));
-    }
-    return starter.get().filter(given -> hand.isSameAs(given, lab)).isPresent()
-        ? mark.standing(Standing.REVIEW, "This is the lab's starter, unchanged.")
-        : mark;
-  }
-
   private Optional<Hand> hand(Submission submission) {
     try {
       return Optional.of(Hand.of(lab, submission));
     } catch (Hand.Unfit unfit) {
       return Optional.empty();
     }
-  }
-
-  private Optional<Hand> readStarter() {
-    SortedMap<String, Path> files = new TreeMap<>();
-    new Inbox(lab, workspace).shipped("starter").forEach(part -> files.putAll(part.files()));
-    return hand(new Submission(Student.named("starter"), files, ""));
   }
 }

@@ -20,11 +20,13 @@ import java.util.stream.Stream;
  * The class as its page shows it.
  *
  * @param changes each mark that is not what the last run gave
+ * @param gradebook what was done to the gradebook
  */
-public record ClassView(List<Mark> marks, List<String> checks, List<String> changes) {
+public record ClassView(
+    List<Mark> marks, List<String> checks, List<String> changes, List<String> gradebook) {
   private static final int BANDS = 10;
 
-  static ClassView of(List<Mark> marks, Rubric rubric, List<Mark> earlier) {
+  static ClassView of(List<Mark> marks, Rubric rubric, List<Mark> earlier, List<String> gradebook) {
     Map<String, Mark> before =
         earlier.stream()
             .collect(
@@ -39,7 +41,8 @@ public record ClassView(List<Mark> marks, List<String> checks, List<String> chan
                     Stream.ofNullable(before.get(mark.student().name()))
                         .filter(old -> !old.brief().equals(mark.brief()))
                         .map(old -> change(old, mark)))
-            .toList());
+            .toList(),
+        gradebook);
   }
 
   /**
@@ -75,7 +78,12 @@ public record ClassView(List<Mark> marks, List<String> checks, List<String> chan
   /** Who is late, missing or without a grade. */
   public List<Mark> needingAttention() {
     return marks.stream()
-        .filter(mark -> mark.score() == null || mark.student().late() || !mark.reason().isEmpty())
+        .filter(
+            mark ->
+                mark.score() == null
+                    || mark.student().late()
+                    || !mark.reason().isEmpty()
+                    || !mark.notes().isEmpty())
         .toList();
   }
 

@@ -2,7 +2,9 @@ package io.lakelab.grade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
+import io.lakelab.engine.Blame;
 import io.lakelab.environment.Stock;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
@@ -13,15 +15,19 @@ import io.lakelab.program.Interpreter;
 import io.lakelab.program.Outcome;
 import io.lakelab.program.Programs;
 import io.lakelab.report.Json;
-import io.lakelab.runtime.Pinned;
+import io.lakelab.runtime.Fingerprint;
 import io.lakelab.runtime.Workspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Runs submissions' code, each in a sandbox on a private lake, and keeps what came of it. */
 final class Executions {
@@ -35,7 +41,8 @@ final class Executions {
   private final State state;
   private final Duration timeout;
   private final Semaphore room;
-  private final String conditions;
+  private final Supplier<String> conditions = Suppliers.memoize(this::conditions);
+  private final Optional<Hand> starter;
   private final AtomicInteger count = new AtomicInteger();
 
   Executions(
@@ -51,20 +58,7 @@ final class Executions {
     this.state = state;
     this.timeout = limits.timeout();
     this.room = new Semaphore(limits.jobs(), true);
-    this.conditions =
-        List.of(
-                Pinned.version("lakelab"),
-                lab.names(),
-                lab.parameters(),
-                lab.submission(),
-                lab.prerequisites(),
-                lab.versions(),
-                lab.fixtures().keys(),
-                lab.fixtures().keys().keySet().stream()
-                    .map(lab.fixtures()::file)
-                    .map(Submission::hashOf)
-                    .toList())
-            .toString();
+    this.starter = new Inbox(lab, workspace).starter();
   }
 
   /** How many times code has been run. */
@@ -77,10 +71,15 @@ final class Executions {
   }
 
   /** What came of an earlier run of the same code under the same conditions. */
-  Optional<Execution> kept(Submission submission) {
+  Optional<Execution> kept(Student student, String submissionHash) {
     return state
-        .execution(submission.student())
-        .filter(execution -> execution.key().equals(key(submission, execution.timedOut())));
+        .execution(student)
+        .filter(execution -> execution.key().equals(key(submissionHash, execution.timedOut())));
+  }
+
+  /** Whether a kept lake still has every file as the code left it. */
+  boolean isWhole(Student student, Execution execution) {
+    return lakeFiles(student).entrySet().containsAll(execution.files().entrySet());
   }
 
   /** Runs the code on a new lake, as soon as there is room for one more job. */
@@ -105,6 +104,8 @@ final class Executions {
   private Execution execute(Submission submission, Hand hand, Programs.Author author) {
     List<CodeError> errors = new ArrayList<>();
     List<String> blocked = new ArrayList<>();
+    Set<String> unexplained = new LinkedHashSet<>();
+
     Outcome.Stop stop = null;
     try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
         Interpreter interpreter = programs.start(tenant, submission.files(), author)) {
@@ -112,6 +113,10 @@ final class Executions {
       for (Iterator<Cell> cells = hand.cells().iterator(); cells.hasNext() && stop == null; ) {
         Outcome outcome = interpreter.run(cells.next(), timeout.minus(interpreter.used()));
         outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);
+        outcome.errors().stream()
+            .map(CodeError::failure)
+            .filter(failure -> !Blame.isOfTheCode(failure.evidence()))
+            .forEach(failure -> unexplained.add(failure.message()));
         blocked.addAll(outcome.blocked());
         stop = outcome.stop();
       }
@@ -120,16 +125,46 @@ final class Executions {
       }
     }
     return new Execution(
-        key(submission, stop != null && stop.timedOut()),
+        key(submission.hash(), stop != null && stop.timedOut()),
         errors,
         blocked.stream().distinct().limit(MOST_ERRORS).toList(),
-        stop);
+        stop,
+        unexplained.stream().limit(MOST_ERRORS).toList(),
+        hand.unread(),
+        starter.filter(given -> hand.isSameAs(given, lab)).isPresent(),
+        !LeftKeys.in(hand.source()).values().isEmpty(),
+        lakeFiles(submission.student()));
+  }
+
+  /** The lab's own uploads are left out, since they are put back before each scoring. */
+  private Map<String, String> lakeFiles(Student student) {
+    Map<String, String> files = Fingerprint.ofEachFile(state.lake(student));
+    lab.fixtures().keys().values().forEach(key -> files.remove(Tenant.pathOf(key).toString()));
+    return files;
   }
 
   /** The time limit matters only to a run that hit it. */
-  private String key(Submission submission, boolean timedOut) {
+  private String key(String submissionHash, boolean timedOut) {
     return Hashing.sha256()
-        .hashString(submission.hash() + conditions + (timedOut ? timeout : ""), UTF_8)
+        .hashString(submissionHash + conditions.get() + (timedOut ? timeout : ""), UTF_8)
+        .toString();
+  }
+
+  private String conditions() {
+    return List.of(
+            Fingerprint.ofCodeBeside(Executions.class),
+            programs.fingerprint(),
+            lab.names(),
+            lab.parameters(),
+            lab.submission(),
+            lab.prerequisites(),
+            lab.versions(),
+            starter.map(Hand::source),
+            lab.fixtures().keys(),
+            lab.fixtures().keys().keySet().stream()
+                .map(lab.fixtures()::file)
+                .map(Submission::hashOf)
+                .toList())
         .toString();
   }
 

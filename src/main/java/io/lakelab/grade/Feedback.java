@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** What a student is told. Of hidden checks they learn the points, and nothing else. */
 public final class Feedback {
+  private static final String WAITING = "Your instructor will look at this before it gets a grade.";
+
   private Feedback() {}
 
   /**
@@ -51,10 +53,10 @@ public final class Feedback {
                         all.earned().compareTo(all.points()) == 0 ? Status.PASSED : Status.FAILED,
                         null,
                         "")));
+    // The instructor's reason may quote a hidden check, the points so far, or a classmate's name.
     String reason =
-        mark.standing() == Standing.REVIEW && !mark.items().isEmpty()
-            ? "Your instructor will look at this before it gets a grade."
-            : mark.reason();
+        mark.score() == null && mark.standing() != Standing.MISSING ? WAITING : mark.reason();
+
     return new Mark(
         mark.student(),
         mark.standing(),
@@ -77,6 +79,10 @@ public final class Feedback {
 
   /** A few sentences, for a cell of a gradebook. */
   static String brief(Mark mark) {
+    return ("Score: " + mark.brief() + ". " + withoutScore(mark)).strip();
+  }
+
+  private static String withoutScore(Mark mark) {
     Stream<String> lost =
         mark.mistakes().isEmpty()
             ? mark.items().stream()
@@ -84,9 +90,7 @@ public final class Feedback {
                 .map(item -> "Not met: " + item.name() + ".")
             : mark.mistakes().stream().map(mistake -> mistake.name() + ". " + mistake.advice());
     return Streams.concat(
-            Stream.of("Score: " + mark.brief() + ".", forStudent(mark).reason(), mark.override()),
-            lost,
-            mark.notes().stream())
+            Stream.of(forStudent(mark).reason(), mark.override()), lost, mark.notes().stream())
         .filter(text -> !text.isEmpty())
         .collect(joining(" "));
   }
@@ -109,25 +113,39 @@ public final class Feedback {
         .collect(joining("\n"));
   }
 
-  /** Gradescope's results.json, which has no score while there is no grade. */
+  /**
+   * Gradescope's results.json. While there is no grade it has no score, and the tests, of which it
+   * needs one, show the points so far.
+   */
   static String gradescope(Mark mark) {
+    boolean withholdsTotal = mark.items().stream().anyMatch(Mark.Item::hidden);
     ObjectNode results =
-        Json.MAPPER.createObjectNode().put("output", brief(mark)).put("output_format", "text");
+        Json.MAPPER
+            .createObjectNode()
+            .put("output", withholdsTotal ? withoutScore(mark) : brief(mark))
+            .put("output_format", "text");
     if (mark.score() != null) {
       results.put("score", mark.score());
-      ArrayNode tests = results.putArray("tests");
-      mark.items()
-          .forEach(
-              item ->
-                  tests
-                      .addObject()
-                      .put("name", item.name())
-                      .put("score", item.earned())
-                      .put("max_score", item.points())
-                      .put("status", item.status() == Status.PASSED ? "passed" : "failed")
-                      .put("output", item.failure() == null ? "" : Summary.describe(item.failure()))
-                      .put("output_format", "text")
-                      .put("visibility", item.hidden() ? "hidden" : "visible"));
+    }
+    ArrayNode tests = results.putArray("tests");
+    if (mark.score() == null) {
+      tests
+          .addObject()
+          .put("name", "No grade yet")
+          .put("score", 0)
+          .put("max_score", 0)
+          .put("output", forStudent(mark).reason());
+    }
+    for (Mark.Item item : mark.items()) {
+      tests
+          .addObject()
+          .put("name", item.name())
+          .put("score", item.earned())
+          .put("max_score", item.points())
+          .put("status", item.status() == Status.PASSED ? "passed" : "failed")
+          .put("output", item.failure() == null ? "" : Summary.describe(item.failure()))
+          .put("output_format", "text")
+          .put("visibility", item.hidden() ? "hidden" : "visible");
     }
     return Json.text(results);
   }

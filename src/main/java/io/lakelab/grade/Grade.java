@@ -1,14 +1,11 @@
 package io.lakelab.grade;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lakelab.environment.existing.Roster;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.Nearest;
 import io.lakelab.lab.TextFile;
-import io.lakelab.report.Json;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
@@ -16,15 +13,15 @@ import io.lakelab.result.Problem;
 import io.lakelab.result.Results;
 import io.lakelab.runtime.Terminal;
 import io.lakelab.runtime.Workspace;
-import java.nio.file.Files;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,23 +37,31 @@ public final class Grade {
    * What both kinds of grading take.
    *
    * @param only the one student to grade afresh, while the others keep their marks
-   * @param column the gradebook's column, where it has several assignments
+   * @param column the title of the gradebook's column
+   * @param outOf that column's maximum, where the gradebook gives none
+   * @param groups a list of who is in which group
    */
   public record Options(
       @Nullable String only,
       @Nullable Path gradebook,
       @Nullable String column,
+      @Nullable BigDecimal outOf,
+      @Nullable Path groups,
       @Nullable Path overrides,
       Path out) {}
 
   /** How submitted code is run. */
   public record Running(int jobs, Duration timeout, boolean trusted) {}
 
+  /** Says whose each submission is, in the class's own terms. */
+  record Enrolment(Groups groups, UnaryOperator<Student> identity) {}
+
   /** One way of coming by marks. */
   interface Source {
     List<Student> students();
 
-    List<Mark> grade(List<Student> chosen);
+    /** The marks of the chosen, then those of these earlier marks that could be given anew. */
+    List<Mark> grade(List<Student> chosen, List<Mark> outdated);
 
     String environment();
 
@@ -76,43 +81,34 @@ public final class Grade {
               + " --out.");
     }
     return run(
-        (workspace, state) -> new SubmittedCode(rubric, path, running, options, workspace, state));
+        (workspace, state, enrolment) ->
+            new SubmittedCode(rubric, path, running, options, workspace, state, enrolment));
   }
 
   public Results roster(Roster roster, @Nullable Instant deadline) {
-    return run((workspace, state) -> new LeftTables(rubric, roster, deadline, workspace));
+    return run(
+        (workspace, state, enrolment) -> new LeftTables(rubric, roster, deadline, workspace));
   }
 
-  private Results run(BiFunction<Workspace, State, Source> sources) {
-    Gradebook gradebook = gradebook();
-    try (Output output =
-            Output.claim(options.out())
-                .orElseThrow(
-                    () ->
-                        Problem.badInput(
-                            "Another run is grading into %s. Wait for it, or choose another --out."
-                                .formatted(TextFile.show(options.out()))));
+  private interface Opening {
+    Source open(Workspace workspace, State state, Enrolment enrolment);
+  }
+
+  private Results run(Opening sources) {
+    try (Output output = claim();
         Workspace workspace = output.workspace(terminal)) {
       State state = new State(output.folder().resolve("state").resolve(rubric.lab().name()));
-      Overrides overrides =
-          Overrides.read(
-              requireNonNullElse(
-                  options.overrides(),
-                  output.folder().resolve("overrides-%s.yaml".formatted(rubric.lab().name()))),
-              rubric);
-      Source source = sources.apply(workspace, state);
-      List<Student> absent =
-          gradebook == null ? List.of() : gradebook.absentFrom(source.students());
-      overrides.requireAmong(
-          Streams.concat(
-                  source.students().stream(),
-                  absent.stream(),
-                  state.published().stream().map(Mark::student))
-              .map(Student::name)
-              .collect(Collectors.toSet()));
-      List<Mark> fresh;
+      ClassInputs inputs = new ClassInputs(options, rubric.lab(), state);
+      Overrides overrides = Overrides.read(inputs.overrides(), rubric);
+      Publisher publisher = Publisher.into(output, rubric, terminal);
+      ClassList members = new ClassList(state, output.folder().resolve(Publisher.MARKS));
+      Source source =
+          sources.open(workspace, state, new Enrolment(inputs.groups(), members::identify));
+      overrides.requireAmong(knownNames(source.students(), members, inputs));
+      List<Student> chosen = chosen(source.students());
+      inputs.remember();
       try {
-        fresh = source.grade(chosen(source.students()));
+        source.grade(chosen, outdated(members, chosen)).forEach(members::enrol);
       } catch (Problem problem) {
         Results results =
             output.write(
@@ -126,40 +122,101 @@ public final class Grade {
         Summary.print(terminal, results, output.index());
         return results;
       }
-      Stream<Mark> missing =
-          absent.stream()
-              .map(
-                  student ->
-                      Mark.without(
-                          student, Standing.MISSING, "Nothing was handed in.", rubric, ""));
-      List<Mark> own = Stream.concat(fresh.stream(), missing).map(overrides::applyTo).toList();
-      List<Mark> marks =
-          withOthers(gradebook == null ? own : gradebook.reconcile(own), source.students(), state);
-      ClassView view = Json.masked(ClassView.of(marks, rubric, state.published()), ClassView.class);
-      Results results =
-          new Publisher(output, rubric, terminal)
-              .publish(results(source, Publisher.checks(marks)), view, gradebook);
-      state.publish(
-          Stream.concat(
-                  state.published().stream()
-                      .filter(
-                          old ->
-                              marks.stream()
-                                  .noneMatch(
-                                      mark -> mark.student().name().equals(old.student().name()))),
-                  view.marks().stream())
-              .toList());
-      return results;
+      members.dismiss(
+          mark ->
+              (inputs.gradebook().isPresent() && ClassList.isAbsent(mark))
+                  || inputs.groups().membersOf(mark.student()).stream()
+                      .anyMatch(member -> !member.name().equals(mark.student().name())));
+      List<Mark> marks = settle(members.marks(), inputs, overrides);
+      return publisher.publish(
+          results(source, Publisher.checks(marks)),
+          marks,
+          members.published(),
+          inputs.gradebook(),
+          state);
     }
   }
 
-  private @Nullable Gradebook gradebook() {
-    if (options.overrides() != null && !Files.exists(options.overrides())) {
-      throw Problem.badInput("%s does not exist.".formatted(TextFile.show(options.overrides())));
+  private Output claim() {
+    return Output.claim(
+            options.out(), Stream.ofNullable(options.overrides()).collect(Collectors.toSet()))
+        .orElseThrow(
+            () ->
+                Problem.badInput(
+                    "Another run is grading into %s. Wait for it, or choose another --out."
+                        .formatted(TextFile.show(options.out()))));
+  }
+
+  private static Set<String> knownNames(
+      List<Student> students, ClassList members, ClassInputs inputs) {
+    return Streams.concat(
+            students.stream(),
+            inputs.gradebook().stream().flatMap(sheet -> sheet.absentFrom(students).stream()),
+            Stream.concat(members.marks().stream(), members.published().stream())
+                .map(Mark::student))
+        .map(Student::name)
+        .collect(Collectors.toSet());
+  }
+
+  /** The marks of the rest of the class that another rubric gave. */
+  private List<Mark> outdated(ClassList members, List<Student> chosen) {
+    Set<String> names = chosen.stream().map(Student::name).collect(Collectors.toSet());
+    return members.marks().stream()
+        .filter(
+            mark ->
+                !names.contains(mark.student().name()) && !mark.rubricHash().equals(rubric.hash()))
+        .toList();
+  }
+
+  /**
+   * The class's final marks: with those who are absent, the overrides, and what the gradebook
+   * knows.
+   */
+  private List<Mark> settle(List<Mark> marks, ClassInputs inputs, Overrides overrides) {
+    List<Mark> all =
+        Stream.concat(
+                marks.stream().map(this::current),
+                inputs.gradebook().stream().flatMap(sheet -> absent(sheet, marks)))
+            .map(overrides::applyTo)
+            .sorted(Comparator.comparing(mark -> mark.student().name()))
+            .toList();
+    return inputs.gradebook().map(sheet -> sheet.reconcile(all)).orElse(all);
+  }
+
+  /** One class is never marked by two rubrics. */
+  private Mark current(Mark mark) {
+    if (mark.rubricHash().equals(rubric.hash())) {
+      return mark;
     }
-    return options.gradebook() == null
-        ? null
-        : Gradebook.read(options.gradebook(), rubric.lab(), options.column());
+    return mark.items().isEmpty()
+        ? Mark.without(
+            mark.student(), mark.standing(), mark.reason(), rubric, mark.submissionHash())
+        : Mark.without(
+            mark.student(),
+            Standing.REVIEW,
+            "An earlier rubric gave %s. Grade this student's work again.".formatted(mark.brief()),
+            rubric,
+            mark.submissionHash());
+  }
+
+  private Stream<Mark> absent(Gradebook gradebook, List<Mark> marks) {
+    List<Student> present = Lists.transform(marks, Mark::student);
+    List<Student> absent = gradebook.absentFrom(present);
+    List<Student> groups = gradebook.namedLikeGroups(present);
+    // Each group would have someone besides the member who sent its files.
+    boolean byGroups = !groups.isEmpty() && absent.size() >= groups.size();
+    return absent.stream()
+        .map(
+            student ->
+                Mark.without(
+                    student,
+                    byGroups ? Standing.REVIEW : Standing.MISSING,
+                    byGroups
+                        ? "Nothing has this student's name, and \"%s\" may be a group. Say with --groups who is in which."
+                            .formatted(groups.get(0).name())
+                        : "Nothing was handed in.",
+                    rubric,
+                    ""));
   }
 
   private List<Student> chosen(List<Student> students) {
@@ -176,17 +233,6 @@ public final class Grade {
               .formatted(only, Nearest.hint(only, Lists.transform(students, Student::name))));
     }
     return chosen;
-  }
-
-  /** After --only, the rest of the class keeps the marks that it had. */
-  private List<Mark> withOthers(List<Mark> marks, List<Student> students, State state) {
-    Map<String, Mark> byName = new TreeMap<>();
-    Set<String> names = students.stream().map(Student::name).collect(Collectors.toSet());
-    state.published().stream()
-        .filter(old -> names.contains(old.student().name()))
-        .forEach(old -> byName.put(old.student().name(), old));
-    marks.forEach(mark -> byName.put(mark.student().name(), mark));
-    return List.copyOf(byName.values());
   }
 
   private Results results(Source source, List<Check> checks) {

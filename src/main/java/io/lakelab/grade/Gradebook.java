@@ -10,63 +10,85 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import com.google.common.html.HtmlEscapers;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.Sheet;
 import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The instructor's Canvas gradebook or Moodle worksheet. Only the lab's own cells are changed. */
+/**
+ * The instructor's Canvas gradebook or Moodle worksheet. A cell is changed only if it is the lab's,
+ * and is empty or holds what lakelab put there.
+ */
 final class Gradebook {
   private static final List<String> ID_COLUMNS =
       List.of("ID", "Identifier", "SIS User ID", "SIS Login ID", "ID number", "Email address");
-  private static final Pattern ASSIGNMENT = Pattern.compile("(.+) \\(\\d+\\)");
   private static final String FEEDBACK = "Feedback comments";
 
   private final Sheet sheet;
   private final boolean moodle;
-  private final int gradeColumn;
+  private final GradeColumn column;
   private final List<Sheet.Row> people;
 
-  private Gradebook(Sheet sheet, Lab lab, @Nullable String column) {
+  /**
+   * A copy of the sheet with the grades in it.
+   *
+   * @param notes which column was filled, and each grade that was left in place of a mark
+   */
+  record Filled(String text, List<String> notes) {}
+
+  private Gradebook(Sheet sheet, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
     this.sheet = sheet;
     this.moodle = sheet.indexOf("Identifier") >= 0 && sheet.indexOf("Grade") >= 0;
-    if (!moodle && (sheet.indexOf("Student") < 0 || sheet.indexOf("ID") < 0)) {
+    if (!moodle
+        && ((sheet.indexOf("Student") < 0 && sheet.indexOf("LastName") < 0)
+            || sheet.indexOf("ID") < 0)) {
       throw Problem.badInput(
           "%s is neither a Canvas gradebook (columns Student and ID) nor a Moodle worksheet in English (Identifier and Grade)."
               .formatted(TextFile.show(sheet.file())));
     }
-    this.gradeColumn = moodle ? sheet.indexOf("Grade") : assignment(lab, column);
+    this.column =
+        moodle
+            ? GradeColumn.ofMoodle(sheet, outOf)
+            : GradeColumn.ofCanvas(sheet, lab, title, outOf);
     this.people =
         sheet.rows().stream()
             .filter(row -> !sheet.cell(row, moodle ? "Identifier" : "ID").isEmpty())
             .toList();
-    people.forEach(this::outOf);
+    people.forEach(column::maximum);
   }
 
-  static Gradebook read(Path file, Lab lab, @Nullable String column) {
+  /** Reads a sheet, given its column's title and maximum where it does not make them plain. */
+  static Gradebook read(Path file, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
     return new Gradebook(
-        Sheet.read(file, List.of("Student", "ID", "Section", "Identifier", "Grade", "Full name")),
+        Sheet.read(
+            file,
+            List.of("Student", "LastName", "ID", "Section", "Identifier", "Grade", "Full name")),
         lab,
-        column);
+        title,
+        outOf);
+  }
+
+  /** The teams of a Moodle worksheet. */
+  Groups groups() {
+    return moodle
+        ? Groups.of(people, row -> sheet.cell(row, "Group"), row -> student(name(row), row))
+        : Groups.NONE;
   }
 
   /** Those in the gradebook who handed nothing in, under names that no other student has. */
@@ -78,15 +100,28 @@ final class Gradebook {
             .collect(Collectors.toCollection(HashSet::new));
     return people.stream()
         .filter(row -> !present.contains(row) && !name(row).equals("Student, Test"))
-        .map(
-            row ->
-                new Student(
-                    !name(row).isEmpty() && taken.add(name(row).toLowerCase(Locale.ROOT))
-                        ? name(row)
-                        : "%s (%s)".formatted(name(row), ids(row).get(0)).strip(),
-                    ids(row),
-                    false))
+        .map(row -> student(taken.add(name(row).toLowerCase(Locale.ROOT)) ? name(row) : "", row))
         .toList();
+  }
+
+  /** Canvas names a group's files after the group, with the number of the member who sent them. */
+  List<Student> namedLikeGroups(List<Student> students) {
+    Map<Student, Sheet.Row> rows = rowsOf(students);
+    return students.stream()
+        .filter(
+            student -> !moodle && rows.containsKey(student) && !student.name().startsWith("anon_"))
+        .filter(
+            student ->
+                Student.words(name(requireNonNull(rows.get(student)))).stream()
+                    .noneMatch(Student.letters(student.name())::contains))
+        .toList();
+  }
+
+  private Student student(String name, Sheet.Row row) {
+    return new Student(
+        name.isEmpty() ? "%s (%s)".formatted(name(row), ids(row).get(0)).strip() : name,
+        ids(row),
+        false);
   }
 
   /** The marks with what the gradebook knows: who is late, and who is not in it. */
@@ -110,37 +145,71 @@ final class Gradebook {
   }
 
   /**
-   * The sheet with the grades in it, scaled to its own maximum. A cell with no grade is left alone.
+   * Notes the grades that an earlier release, which kept no record of them, gave for these marks.
    */
-  String filled(List<Mark> marks) {
-    Map<Student, Sheet.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
+  void recall(List<Mark> marks, GivenCells given) {
+    graded(marks)
+        .forEach(
+            (row, mark) -> {
+              given.add(place(row), Mark.text(column.grade(mark, row)));
+              given.add(place(row), comment(mark));
+            });
+  }
+
+  /** Fills the grades in, scaled to the sheet's own maximum, and notes them among those given. */
+  Filled fill(List<Mark> marks, GivenCells given) {
     Map<Sheet.Row, List<String>> filled = new LinkedHashMap<>();
     sheet.rows().forEach(row -> filled.put(row, new ArrayList<>(row.cells())));
-    for (Mark mark : marks) {
-      Sheet.Row row = rows.get(mark.student());
-      if (row != null && mark.score() != null) {
-        List<String> cells = requireNonNull(filled.get(row));
-        String grade =
-            Mark.text(
-                outOf(row)
-                    .map(
-                        most ->
-                            requireNonNull(mark.score())
-                                .multiply(most)
-                                .divide(mark.maximum(), 2, RoundingMode.HALF_UP))
-                    .orElse(mark.score()));
-        cells.set(gradeColumn, maximumCell(row).contains(",") ? grade.replace('.', ',') : grade);
-        if (sheet.indexOf(FEEDBACK) >= 0 && sheet.cell(row, FEEDBACK).isEmpty()) {
-          // Moodle shows this cell as HTML.
-          cells.set(
-              sheet.indexOf(FEEDBACK), HtmlEscapers.htmlEscaper().escape(Feedback.brief(mark)));
-        }
-      }
-    }
-    return Sheet.format(
-        Streams.concat(sheet.above().stream(), Stream.of(sheet.header()), filled.values().stream())
-            .toList(),
-        sheet.separator());
+    List<String> notes =
+        new ArrayList<>(
+            List.of("Filled the column \"%s\" in gradebook.csv.".formatted(column.title())));
+    graded(marks)
+        .forEach(
+            (row, mark) -> {
+              List<String> cells = requireNonNull(filled.get(row));
+              BigDecimal grade = column.grade(mark, row);
+              String old = cells.get(column.position()).strip();
+              String oldGrade = GradeColumn.number(old).map(Mark::text).orElse(old);
+              if (old.isEmpty() || given.has(place(row), oldGrade)) {
+                cells.set(column.position(), column.written(grade, row));
+                given.add(place(row), Mark.text(grade));
+                String oldComment = sheet.cell(row, FEEDBACK);
+                if (sheet.indexOf(FEEDBACK) >= 0
+                    && (oldComment.isEmpty() || given.has(place(row), oldComment))) {
+                  cells.set(sheet.indexOf(FEEDBACK), comment(mark));
+                  given.add(place(row), comment(mark));
+                }
+              } else if (!oldGrade.equals(Mark.text(grade))) {
+                notes.add(
+                    "%s keeps %s, which lakelab did not give. Its mark would be %s; empty the cell to take that."
+                        .formatted(name(row), old, column.written(grade, row)));
+              }
+            });
+    String text =
+        Sheet.format(
+            Streams.concat(
+                    sheet.above().stream(), Stream.of(sheet.header()), filled.values().stream())
+                .toList(),
+            sheet.separator());
+    return new Filled(TextFile.byteOrderMark(sheet.file()) + text, notes);
+  }
+
+  private Map<Sheet.Row, Mark> graded(List<Mark> marks) {
+    Map<Student, Sheet.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
+    Map<Sheet.Row, Mark> graded = new TreeMap<>(Comparator.comparingInt(Sheet.Row::line));
+    marks.stream()
+        .filter(mark -> mark.score() != null && rows.containsKey(mark.student()))
+        .forEach(mark -> graded.put(rows.get(mark.student()), mark));
+    return graded;
+  }
+
+  private String place(Sheet.Row row) {
+    return column.title() + " of " + ids(row).get(0);
+  }
+
+  /** Moodle shows this cell as HTML. */
+  private static String comment(Mark mark) {
+    return HtmlEscapers.htmlEscaper().escape(Feedback.brief(mark));
   }
 
   /**
@@ -156,13 +225,13 @@ final class Gradebook {
       Stream.concat(
               ids(row).stream(),
               Stream.of(name(row), name(row).replaceFirst("(.*), (.*)", "$2 $1")))
-          .forEach(name -> byName.put(letters(name), row));
+          .forEach(name -> byName.put(Student.letters(name), row));
     }
     Map<Student, Sheet.Row> rows = new HashMap<>();
     for (Student student : students) {
       Collection<Sheet.Row> fitting =
           student.ids().isEmpty()
-              ? byName.get(letters(student.name()))
+              ? byName.get(Student.letters(student.name()))
               : student.ids().size() == 1 && byNumber.containsKey(student.ids().get(0))
                   ? byNumber.get(student.ids().get(0))
                   : student.ids().stream()
@@ -170,7 +239,7 @@ final class Gradebook {
                       .filter(found -> found.size() == 1)
                       .reduce((first, later) -> later)
                       .orElse(List.of());
-      if (fitting.size() == 1) {
+      if (fitting.size() == 1 && !isAnothersNumber(student, fitting.iterator().next())) {
         rows.put(student, fitting.iterator().next());
       }
     }
@@ -178,56 +247,20 @@ final class Gradebook {
     return Maps.filterValues(rows, row -> claims.count(row) == 1);
   }
 
-  private int assignment(Lab lab, @Nullable String column) {
-    List<String> assignments =
-        sheet.header().stream().filter(ASSIGNMENT.asMatchPredicate()).toList();
-    Set<String> wanted =
-        column == null
-            ? Set.copyOf(List.of(letters(lab.name()), letters(lab.title())))
-            : Set.of(letters(column));
-    List<String> named =
-        sheet.header().stream()
-            .filter(
-                title ->
-                    wanted.contains(letters(title))
-                        || wanted.contains(letters(ASSIGNMENT.matcher(title).replaceFirst("$1"))))
-            .toList();
-    List<String> candidates = named.isEmpty() && column == null ? assignments : named;
-    if (candidates.size() != 1) {
-      throw Problem.badInput(
-          "Which column of %s is this lab's? Name one with --column: %s."
-              .formatted(
-                  TextFile.show(sheet.file()),
-                  assignments.isEmpty() ? "it has no assignment" : String.join("; ", assignments)));
-    }
-    return sheet.header().indexOf(candidates.get(0));
-  }
-
-  @CanIgnoreReturnValue
-  private Optional<BigDecimal> outOf(Sheet.Row row) {
-    String most = maximumCell(row);
-    if (!most.matches("(\\d+([.,]\\d{1,2})?)?")) {
-      throw sheet.error(row, "The maximum grade \"%s\" is not a plain number.".formatted(most));
-    }
-    return Optional.of(most)
-        .filter(text -> !text.isEmpty())
-        .map(text -> new BigDecimal(text.replace(',', '.')))
-        .filter(points -> points.signum() > 0);
-  }
-
-  private String maximumCell(Sheet.Row row) {
+  /** Moodle numbers groups and participants apart, so its number counts only with the name. */
+  private boolean isAnothersNumber(Student student, Sheet.Row row) {
+    Set<String> own = Student.words(student.name());
+    Set<String> listed = Student.words(name(row));
     return moodle
-        ? sheet.cell(row, "Maximum Grade")
-        : sheet.rows().stream()
-            .limit(3)
-            .filter(other -> name(other).equalsIgnoreCase("Points Possible"))
-            .map(other -> other.cells().get(gradeColumn).strip())
-            .findFirst()
-            .orElse("");
+        && student.ids().equals(ids(row).subList(0, 1))
+        && !own.containsAll(listed)
+        && !listed.containsAll(own);
   }
 
   private String name(Sheet.Row row) {
-    return sheet.cell(row, moodle ? "Full name" : "Student");
+    return moodle || sheet.indexOf("Student") >= 0
+        ? sheet.cell(row, moodle ? "Full name" : "Student")
+        : sheet.cell(row, "LastName") + ", " + sheet.cell(row, "FirstName");
   }
 
   /** The LMS's own number comes first. */
@@ -240,11 +273,5 @@ final class Gradebook {
                     : sheet.cell(row, column).toLowerCase(Locale.ROOT))
         .filter(id -> !id.isEmpty())
         .toList();
-  }
-
-  private static String letters(String name) {
-    return Normalizer.normalize(name, Normalizer.Form.NFD)
-        .toLowerCase(Locale.ROOT)
-        .replaceAll("[^\\p{L}\\p{N}]", "");
   }
 }

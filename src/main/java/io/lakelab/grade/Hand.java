@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.lakelab.engine.Engine;
 import io.lakelab.lab.Lab;
 import io.lakelab.program.Cell;
@@ -36,8 +37,9 @@ import java.util.stream.Collectors;
  * The code in a submission: which of its files run, in which order, and as what cells.
  *
  * @param source the text of those files, for finding keys and for knowing the starter again
+ * @param unread the code that will not be run, or not as it was meant
  */
-record Hand(List<Cell> cells, String source, List<String> unusedSql) {
+record Hand(List<Cell> cells, String source, List<String> unread) {
   private static final Pattern CODE = Pattern.compile("(?i).*\\.(py|ipynb|sql)");
   private static final Pattern FOR_TRINO = Pattern.compile("(?i)trino|sqlpad");
   private static final Pattern ENGINE = Pattern.compile("(?i)trino|sqlpad|spark");
@@ -79,23 +81,36 @@ record Hand(List<Cell> cells, String source, List<String> unusedSql) {
       texts.put(name, text(name, requireNonNull(files.get(name))));
     }
     List<Cell> cells = new ArrayList<>();
+    List<String> unread = new ArrayList<>();
     StringBuilder source = new StringBuilder();
     for (Map.Entry<String, Engine> chosen : new Choice(lab, left, texts).files().entrySet()) {
       List<Cell> own =
           cells(chosen.getKey(), requireNonNull(texts.get(chosen.getKey())), chosen.getValue());
       cells.addAll(own);
+      unread.addAll(
+          UnreadCode.formsIn(
+              chosen.getKey(),
+              ownText(chosen.getKey(), requireNonNull(texts.get(chosen.getKey())))));
       own.forEach(cell -> source.append(cell.code()).append('\n'));
     }
+    Map<String, String> others =
+        Maps.filterKeys(
+            texts,
+            name ->
+                left.contains(name) && cells.stream().noneMatch(cell -> cell.file().equals(name)));
+    unread.addAll(UnreadCode.files(files.keySet(), others, source.toString()));
     if (source.toString().isBlank()) {
-      throw new Unfit(Standing.EMPTY, "The submission holds no code.");
+      throw unread.isEmpty()
+          ? new Unfit(Standing.EMPTY, "The submission holds no code.")
+          : new Unfit(
+              Standing.REVIEW,
+              "Not run, or not understood: %s.".formatted(String.join("; ", unread)));
     }
-    return new Hand(
-        cells,
-        source.toString(),
-        left.stream()
-            .filter(Hand::isSql)
-            .filter(name -> cells.stream().noneMatch(cell -> cell.file().equals(name)))
-            .toList());
+    return new Hand(cells, source.toString(), unread);
+  }
+
+  static boolean isCode(String file) {
+    return CODE.matcher(file).matches();
   }
 
   /** Whether a file has a name that the lab asks for, give or take {@code (1)} and letter case. */
@@ -118,11 +133,25 @@ record Hand(List<Cell> cells, String source, List<String> unusedSql) {
     return essence.apply(this).equals(essence.apply(other));
   }
 
+  /** A notebook's code as it was typed, magics and all. */
+  private static String ownText(String name, String text) {
+    return isNotebook(name) && !text.isBlank()
+        ? Notebook.parse(text, name).cells().stream()
+            .filter(Notebook.Entry::isCode)
+            .map(Notebook.Entry::source)
+            .collect(joining("\n"))
+        : text;
+  }
+
+  private static boolean isNotebook(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".ipynb");
+  }
+
   private static List<Cell> cells(String name, String text, Engine engine) throws Unfit {
     if (isSql(name)) {
       return Cell.sql(engine, text, name, 1);
     }
-    if (!name.toLowerCase(Locale.ROOT).endsWith(".ipynb") || text.isBlank()) {
+    if (!isNotebook(name) || text.isBlank()) {
       return List.of(Cell.script(text, name));
     }
     try {

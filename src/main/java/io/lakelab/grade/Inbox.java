@@ -2,13 +2,13 @@ package io.lakelab.grade;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Predicates;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
-import io.lakelab.lab.Yaml;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import io.lakelab.runtime.Workspace;
@@ -24,10 +24,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,7 +35,7 @@ import java.util.stream.Stream;
 /** Sorts a file, a folder or an LMS download into one submission for each student. */
 public final class Inbox {
   private static final int MOST_STUDENTS = 5000;
-  private static final String GRADESCOPE = "submission_metadata.yml";
+
   private static final Pattern JUNK =
       Pattern.compile(
           "(?i)(^|/)(__MACOSX|__pycache__|\\.[^/]*|venv|site-packages|Thumbs\\.db|desktop\\.ini)(/|$)");
@@ -55,19 +54,24 @@ public final class Inbox {
     }
     String name = path.toAbsolutePath().normalize().getFileName().toString();
     List<Submission> submissions;
-    if (Files.isDirectory(path)) {
-      submissions = sort(walk(path));
-    } else if (isZip(name)) {
+    if (Files.isDirectory(path) || isZip(name)) {
+      boolean folder = Files.isDirectory(path);
       SortedMap<String, Path> files =
-          unwrapped(withoutJunk(unpacker.unpack(path, TextFile.show(path), Unpacker.CLASS)));
-      boolean oneStudent =
-          files.keySet().stream()
-              .anyMatch(file -> !file.contains("/") && Hand.isNamedAsAsked(lab, file));
+          withoutStarter(
+              folder
+                  ? walk(path)
+                  : unwrapped(
+                      withoutJunk(unpacker.unpack(path, TextFile.show(path), Unpacker.CLASS))));
+      // A student may well zip a draft with their work. A folder is more likely a class.
       submissions =
-          oneStudent ? List.of(submission(Student.named(stem(name)), files)) : sort(files);
+          isOneStudents(files, folder ? 0 : 1)
+                  && (!folder || files.keySet().stream().filter(Hand::isCode).count() > 1)
+              ? List.of(submission(Student.named(folder ? name : stem(name)), files))
+              : sort(files);
     } else {
       submissions = sort(new TreeMap<>(Map.of(name, realPath(path))));
     }
+
     if (submissions.isEmpty() || submissions.size() > MOST_STUDENTS) {
       throw Problem.badInput(
           "%s holds %d submissions. A batch has 1 to %d."
@@ -79,16 +83,77 @@ public final class Inbox {
   /** The submissions in a folder among the lab's fixtures, such as its solutions. */
   List<Submission> shipped(String folder) {
     Path path = lab.fixtures().folder().resolve(folder);
-    return Files.isDirectory(path) ? read(path) : List.of();
+    return Files.isDirectory(path) ? distinguished(sort(walk(path))) : List.of();
+  }
+
+  /** The code that learners are given, if there is any. */
+  Optional<Hand> starter() {
+    SortedMap<String, Path> files = new TreeMap<>();
+    shipped("starter").forEach(part -> files.putAll(part.files()));
+    return hand(files);
+  }
+
+  private Optional<Hand> hand(SortedMap<String, Path> files) {
+    try {
+      return Optional.of(Hand.of(lab, new Submission(Student.named(""), files, "")));
+    } catch (Hand.Unfit unfit) {
+      return Optional.empty();
+    }
+  }
+
+  /** An unchanged starter that lies at the top of a class is nobody's submission. */
+  private SortedMap<String, Path> withoutStarter(SortedMap<String, Path> files) {
+    SortedMap<String, Path> asked = Maps.filterKeys(files, this::isAskedAtTop);
+    SortedMap<String, Path> rest = Maps.filterKeys(files, Predicates.not(this::isAskedAtTop));
+    boolean isStarter =
+        starter().flatMap(given -> hand(asked).filter(top -> top.isSameAs(given, lab))).isPresent();
+    return isStarter && rest.keySet().stream().anyMatch(file -> Hand.isCode(file) || isZip(file))
+        ? new TreeMap<>(rest)
+        : files;
+  }
+
+  /**
+   * A file that is named as the lab asks carries no student's name, so what lies beside it is the
+   * same student's, unless that is more than some number of whole submissions.
+   */
+  private boolean isOneStudents(SortedMap<String, Path> files, int mostDrafts) {
+    return files.keySet().stream().anyMatch(this::isAskedAtTop)
+        && files.keySet().stream().noneMatch(path -> LmsName.parse(path).isPresent())
+        && !files.containsKey(GradescopeExport.METADATA)
+        && Maps.filterEntries(
+                    files,
+                    file ->
+                        !isAskedAtTop(file.getKey()) && standsAlone(file.getKey(), file.getValue()))
+                .keySet()
+                .stream()
+                .map(path -> path.replaceFirst("/.*", ""))
+                .distinct()
+                .count()
+            <= mostDrafts;
+  }
+
+  private boolean isAskedAtTop(String path) {
+    return !path.contains("/") && Hand.isNamedAsAsked(lab, path);
+  }
+
+  /** Whether a file could be a submission by itself, as one that reads the lab's data could. */
+  private boolean standsAlone(String path, Path file) {
+    return isZip(path)
+        || Hand.isNamedAsAsked(lab, path)
+        || (Hand.isCode(path)
+            && hand(new TreeMap<>(Map.of(path, file)))
+                .filter(
+                    code ->
+                        lab.fixtures().keys().keySet().stream().anyMatch(code.source()::contains))
+                .isPresent());
   }
 
   private List<Submission> sort(SortedMap<String, Path> files) {
-    if (files.containsKey(GRADESCOPE)) {
-      return gradescope(files);
+    if (files.containsKey(GradescopeExport.METADATA)) {
+      return GradescopeExport.read(files, this::submission);
     }
-    boolean lms =
-        2 * files.keySet().stream().filter(path -> LmsName.parse(path).isPresent()).count()
-            > files.size();
+    Map<String, LmsName> owners = LmsName.parseAll(files.keySet());
+
     Map<String, Student> students = new LinkedHashMap<>();
     Map<String, SortedMap<String, Path>> handed = new HashMap<>();
     files.forEach(
@@ -96,8 +161,7 @@ public final class Inbox {
           int slash = path.indexOf('/');
           String top = slash < 0 ? path : path.substring(0, slash);
           LmsName owner =
-              LmsName.parse(path)
-                  .filter(parsed -> lms)
+              Optional.ofNullable(owners.get(path))
                   .orElseGet(
                       () ->
                           new LmsName(
@@ -115,39 +179,6 @@ public final class Inbox {
         });
     return students.entrySet().stream()
         .map(entry -> submission(entry.getValue(), requireNonNull(handed.get(entry.getKey()))))
-        .toList();
-  }
-
-  /** Each member of a group gets the group's files. */
-  private List<Submission> gradescope(SortedMap<String, Path> files) {
-    Map<String, Yaml> metadata = Yaml.read(requireNonNull(files.get(GRADESCOPE))).entries();
-    Set<String> folders = new TreeSet<>(metadata.keySet());
-    files.keySet().stream()
-        .filter(path -> path.contains("/"))
-        .forEach(path -> folders.add(path.substring(0, path.indexOf('/'))));
-    return folders.stream()
-        .flatMap(
-            folder -> {
-              SortedMap<String, Path> own = new TreeMap<>();
-              files
-                  .subMap(folder + "/", folder + "0")
-                  .forEach((path, file) -> own.put(path.substring(folder.length() + 1), file));
-              List<Student> people =
-                  Stream.ofNullable(metadata.get(folder))
-                      .flatMap(entry -> entry.at(":submitters").items().stream())
-                      .map(
-                          person ->
-                              new Student(
-                                  person.at(":name").text(folder),
-                                  Stream.of(":sid", ":email")
-                                      .map(key -> person.at(key).text(""))
-                                      .filter(id -> !id.isEmpty())
-                                      .toList(),
-                                  false))
-                      .toList();
-              return (people.isEmpty() ? List.of(Student.named(folder)) : people)
-                  .stream().map(student -> submission(student, own));
-            })
         .toList();
   }
 
@@ -181,7 +212,7 @@ public final class Inbox {
   }
 
   /** Two students of one name, in any letter case, are told apart by their numbers. */
-  private static List<Submission> distinguished(List<Submission> submissions) {
+  static List<Submission> distinguished(List<Submission> submissions) {
     Function<Submission, String> key =
         submission ->
             Normalizer.normalize(submission.student().name(), Normalizer.Form.NFC)

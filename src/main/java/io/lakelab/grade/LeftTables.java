@@ -13,6 +13,7 @@ import io.lakelab.runtime.Workspace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,7 @@ final class LeftTables implements Grade.Source {
   private final @Nullable Instant deadline;
   private final Workspace workspace;
   private final Scorer scorer;
+  private final TableOwners owners;
   private final Map<String, String> versions = new ConcurrentSkipListMap<>();
 
   LeftTables(Rubric rubric, Roster roster, @Nullable Instant deadline, Workspace workspace) {
@@ -36,6 +38,7 @@ final class LeftTables implements Grade.Source {
     this.deadline = deadline;
     this.workspace = workspace;
     this.scorer = new Scorer(rubric);
+    this.owners = new TableOwners(roster, rubric.lab());
   }
 
   @Override
@@ -44,22 +47,18 @@ final class LeftTables implements Grade.Source {
   }
 
   @Override
-  public List<Mark> grade(List<Student> chosen) {
+  public List<Mark> grade(List<Student> chosen, List<Mark> outdated) {
     Progress progress = new Progress(workspace.terminal(), chosen.size());
     UnaryOperator<Mark> shown =
         mark -> {
           progress.accept(mark);
           return mark;
         };
-    Roster part =
-        new Roster(
-            roster.environmentFile(),
-            roster.sheet(),
-            roster.entries().stream().filter(entry -> chosen.contains(student(entry))).toList());
+
     return RosterRun.each(
-        part,
+        roster.only(entry -> chosen.contains(student(entry))),
         workspace,
-        (entry, environment) -> shown.apply(grade(student(entry), environment)),
+        (entry, environment) -> shown.apply(grade(entry, environment)),
         (entry, problem) -> shown.apply(notGraded(student(entry), problem)));
   }
 
@@ -75,20 +74,21 @@ final class LeftTables implements Grade.Source {
     return versions;
   }
 
-  private Mark grade(Student student, ExistingEnvironment environment) {
+  private Mark grade(Roster.Entry entry, ExistingEnvironment environment) {
     try {
-      return score(student, environment);
+      return score(entry, environment);
     } catch (RuntimeException first) {
       try {
-        return score(student, environment);
+        return score(entry, environment);
       } catch (RuntimeException second) {
         workspace.holdIfInterrupted();
-        return notGraded(student, second);
+        return notGraded(student(entry), second);
       }
     }
   }
 
-  private Mark score(Student student, ExistingEnvironment environment) {
+  private Mark score(Roster.Entry entry, ExistingEnvironment environment) {
+    Student student = student(entry);
     Lab lab = rubric.lab();
     environment.prepare(Map.of(lab, Set.of(Need.SPARK)));
     environment.preflight(lab, Set.of(Need.SPARK));
@@ -96,8 +96,17 @@ final class LeftTables implements Grade.Source {
       if (deadline != null) {
         lake.lens().asOf(deadline);
       }
+      lake.lens().owning(table -> owners.doubt(entry, table).isEmpty());
       Mark mark = scorer.score(student, "", lake);
       versions.putAll(environment.versions());
+      Optional<String> doubt =
+          lake.lens().seen().stream()
+              .flatMap(table -> owners.doubt(entry, table).stream())
+              .findFirst();
+      if (doubt.isPresent()) {
+        // Without the checks, whose differences would show a classmate's rows.
+        return Mark.without(student, Standing.REVIEW, doubt.get(), rubric, "");
+      }
       return lake.lens().sawLaterWork() ? mark.of(student.markedLate()) : mark;
     }
   }

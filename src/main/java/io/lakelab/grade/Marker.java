@@ -33,50 +33,51 @@ final class Marker {
         .map(scored -> scored.mark().of(student));
   }
 
-  Mark mark(Submission submission, Execution execution, LeftKeys keys) {
-    Mark mark = score(submission);
-    List<String> notes =
-        new ArrayList<>(keys.values().isEmpty() ? List.of() : List.of(LeftKeys.NOTE));
+  Mark mark(Student student, String submissionHash, Execution execution, LeftKeys keys) {
+    Mark mark = score(student, submissionHash);
+    if (execution.starter()) {
+      mark = mark.standing(Standing.REVIEW, "This is the lab's starter, unchanged.");
+    } else if (!execution.doubts().isEmpty() && mark.earned().compareTo(mark.maximum()) < 0) {
+      mark =
+          mark.standing(
+              Standing.REVIEW,
+              (String.join(" ", execution.doubts()) + " " + mark.reason()).strip());
+    }
+    mark =
+        Json.rewritten(mark.with(execution.errors(), notes(execution)), Mark.class, keys::maskData)
+            .of(student);
+    workspace.holdIfInterrupted();
+    state.save(student, new State.Scored(basis(execution), mark));
+    return mark;
+  }
+
+  private List<String> notes(Execution execution) {
+    List<String> notes = new ArrayList<>(execution.leftKeys() ? List.of(LeftKeys.NOTE) : List.of());
     if (execution.stop() != null) {
       notes.add(
-          "Your code did not reach its end. %s%s. What it had done by then was graded."
+          "Your code did not reach its end. %s%s. The checks show what it had done by then."
               .formatted(
                   execution.stop().reason(),
                   execution.timedOut()
                       ? " (%d s)".formatted(executions.timeout().toSeconds())
                       : ""));
-      mark =
-          mark.standing(
-              mark.standing(),
-              mark.reason().isEmpty()
-                  ? execution.stop().reason().lines().findFirst().orElse("") + "."
-                  : mark.reason());
     }
-    if (!execution.blocked().isEmpty() && mark.earned().compareTo(mark.maximum()) < 0) {
-      mark =
-          mark.standing(
-              Standing.REVIEW,
-              "The code may have failed only for what the sandbox lacks or blocks: "
-                  + String.join("; ", execution.blocked()));
+    if (!execution.unread().isEmpty()) {
+      notes.add("Not run, or not understood: %s.".formatted(String.join("; ", execution.unread())));
     }
-    mark =
-        Json.rewritten(mark.with(execution.errors(), notes), Mark.class, keys::maskData)
-            .of(submission.student());
-    workspace.holdIfInterrupted();
-    state.save(submission.student(), new State.Scored(basis(execution), mark));
-    return mark;
+    return notes;
   }
 
-  private Mark score(Submission submission) {
-    try (Tenant tenant = executions.lakeOf(submission.student());
+  private Mark score(Student student, String submissionHash) {
+    try (Tenant tenant = executions.lakeOf(student);
         Lake lake = Lake.toLookAt(tenant, rubric.lab())) {
       // The code could have changed its upload to suit its table.
       Stock.upload(tenant, rubric.lab());
-      return scorer.score(submission.student(), submission.hash(), lake);
+      return scorer.score(student, submissionHash, lake);
     }
   }
 
   private String basis(Execution execution) {
-    return execution.key() + " " + rubric.hash();
+    return execution.key() + " " + rubric.hash() + " " + rubric.lab().stepTimeout();
   }
 }

@@ -11,22 +11,57 @@ import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import io.lakelab.runtime.Terminal;
-import io.lakelab.runtime.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a class's marks in every form. */
 record Publisher(Output output, Rubric rubric, Terminal terminal) {
+  static final String MARKS = "marks.json";
+  private static final String GRADES = "grades.csv";
+  private static final String GRADEBOOK = "gradebook.csv";
   private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-].*|[\t\r].*", Pattern.DOTALL);
+
+  /**
+   * The first lab that is graded into a folder has its top. Any other gets a folder of its own
+   * within it, so that no lab's grades replace another's.
+   */
+  static Publisher into(Output output, Rubric rubric, Terminal terminal) {
+    String lab = rubric.lab().name();
+    String own = "labs/" + lab;
+    if (Files.exists(output.folder().resolve(own))
+        || (Files.exists(output.folder().resolve(GRADES)) && !isAtTop(lab, output.folder()))) {
+      output.enter(own);
+    }
+    return new Publisher(output, rubric, terminal);
+  }
+
+  /**
+   * If marks.json is damaged, a lab that has been graded here before and has no folder is the one.
+   */
+  private static boolean isAtTop(String lab, Path folder) {
+    boolean known = Files.exists(folder.resolve("state").resolve(lab).resolve("published.json"));
+    try {
+      return Json.MAPPER
+          .readTree(folder.resolve(MARKS).toFile())
+          .path("lab")
+          .asText(known ? lab : "")
+          .equals(lab);
+    } catch (IOException damaged) {
+      return known;
+    }
+  }
 
   /** Each student is a check, which passes if they have a grade. */
   static List<Check> checks(List<Mark> marks) {
@@ -55,19 +90,29 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
         .toList();
   }
 
-  Results publish(Results results, ClassView view, @Nullable Gradebook gradebook) {
-    List<Mark> marks = view.marks();
-    clear("feedback");
-    clear("gradescope");
+  /** Writes the marks, and keeps them as those that the next run's are compared with. */
+  Results publish(
+      Results results,
+      List<Mark> unmasked,
+      List<Mark> earlier,
+      Optional<Gradebook> gradebook,
+      State state) {
+    // Whose a mark is, is no secret, even if some key is spelled like the name.
+    List<Mark> marks =
+        unmasked.stream().map(mark -> Json.masked(mark, Mark.class).of(mark.student())).toList();
+    ClassView view = ClassView.of(marks, rubric, earlier, fill(gradebook, marks, earlier, state));
+    Map<String, String> personal = new LinkedHashMap<>();
     for (Mark mark : marks) {
-      output.write(
+      personal.put(
           "feedback/" + mark.student().fileName() + ".html", Feedback.page(mark, rubric.lab()));
-      output.write(
+      personal.put(
           "gradescope/" + mark.student().fileName() + "/results.json", Feedback.gradescope(mark));
     }
-    output.write("grades.csv", grades(marks));
+    output.delete(name -> name.matches("(feedback|gradescope)/.*") && !personal.containsKey(name));
+    personal.forEach(output::write);
+    output.write(GRADES, grades(marks));
     output.write(
-        "marks.json",
+        MARKS,
         Json.text(
             ImmutableMap.of(
                 "format",
@@ -78,13 +123,44 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
                 view.changes(),
                 "marks",
                 marks)));
-    clear("gradebook.csv");
-    if (gradebook != null) {
-      output.write("gradebook.csv", gradebook.filled(marks));
-    }
     Results written =
         output.write(
             results, masked -> Html.page("grades", Map.of("results", masked, "view", view)));
+    Set<String> names =
+        marks.stream().map(mark -> mark.student().name()).collect(Collectors.toSet());
+    state.publish(
+        Stream.concat(
+                earlier.stream().filter(old -> !names.contains(old.student().name())),
+                marks.stream())
+            .toList());
+    print(results, view);
+    return written;
+  }
+
+  /** Returns what the instructor should know of the gradebook. */
+  private List<String> fill(
+      Optional<Gradebook> gradebook, List<Mark> marks, List<Mark> earlier, State state) {
+    boolean filledBefore = Files.exists(output.folder().resolve(GRADEBOOK));
+    if (gradebook.isEmpty()) {
+      return filledBefore
+          ? List.of(
+              "gradebook.csv is as an earlier run left it. Give --gradebook to bring it up to"
+                  + " date.")
+          : List.of();
+    }
+    GivenCells given = state.given().orElseGet(GivenCells::none);
+    if (filledBefore && state.given().isEmpty()) {
+      gradebook.get().recall(earlier, given);
+    }
+    Gradebook.Filled filled = gradebook.get().fill(marks, given);
+    state.save(given);
+    output.write(GRADEBOOK, filled.text());
+    return filled.notes();
+  }
+
+  private void print(Results results, ClassView view) {
+    List<Mark> marks = view.marks();
+
     if (!view.changes().isEmpty()) {
       terminal.line("\nMarks that changed:\n  " + String.join("\n  ", view.changes()));
     }
@@ -96,6 +172,7 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
                     Status.NOT_RUN,
                     mark.standing().label(),
                     ": %s. %s".formatted(mark.student().name(), mark.reason())));
+    view.gradebook().forEach(terminal::line);
     terminal.line(
         "\n%d of %d students have a grade in %s (%s)"
             .formatted(
@@ -104,8 +181,11 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
                 results.subject(),
                 Html.time(results.millis())));
     terminal.line(
-        "Grades: %s\nReport: %s".formatted(output.folder().resolve("grades.csv"), output.index()));
-    return written;
+        "Grades: %s\nFor students: %s\nReport: %s"
+            .formatted(
+                output.folder().resolve(GRADES),
+                output.folder().resolve("feedback"),
+                output.index()));
   }
 
   private String grades(List<Mark> marks) {
@@ -155,16 +235,5 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
                             .toList()))
             .toList(),
         ',');
-  }
-
-  /** What an earlier class left must not be sent out with this one's. */
-  private void clear(String name) {
-    try {
-      if (Files.exists(output.folder().resolve("marks.json"))) {
-        Workspace.delete(output.folder().resolve(name));
-      }
-    } catch (IOException e) {
-      throw Problem.badInput("Cannot clear %s: %s".formatted(name, e));
-    }
   }
 }

@@ -12,9 +12,11 @@ import io.lakelab.engine.Need;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
+import io.lakelab.runtime.Fingerprint;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.TableUse;
+import io.lakelab.scenario.Vocabulary;
 import io.lakelab.steps.Asks;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -68,6 +70,8 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
                     .flatMap(scenario -> scenario.steps().stream())
                     .anyMatch(step -> step.contains('"' + name + '"')))
         .forEach(name -> hash.putBytes(Submission.hashOf(lab.fixtures().file(name)).asBytes()));
+    Vocabulary.classesOf(lab)
+        .forEach(steps -> hash.putString(Fingerprint.ofCodeBeside(steps), UTF_8));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
   }
 

@@ -2,7 +2,6 @@ package io.lakelab.grade;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
@@ -28,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -90,15 +90,14 @@ public final class SelfTest {
     Submission idle =
         new Submission(
             Student.named("idle"), new TreeMap<>(Map.of("idle.py", folder.resolve("idle.py"))), "");
-    List<Submission> all =
-        Streams.concat(under("solutions", solutions), under("mistakes", mistakes), Stream.of(idle))
-            .toList();
-    bench.prepare(all);
-    List<Mark> marks =
-        bench.gradeAll(
-            all,
-            Programs.Author.SOLUTION,
-            mark -> workspace.terminal().status("  graded " + mark.student().name()));
+    List<Submission> right = under("solutions", solutions).toList();
+    List<Submission> others = Stream.concat(under("mistakes", mistakes), Stream.of(idle)).toList();
+    bench.prepare(Stream.concat(right.stream(), others.stream()).toList());
+    Consumer<Mark> progress =
+        mark -> workspace.terminal().status("  graded " + mark.student().name());
+    List<Mark> marks = new ArrayList<>(bench.gradeAll(right, Programs.Author.SOLUTION, progress));
+    marks.addAll(bench.gradeAll(others, Programs.Author.STUDENT, progress));
+
     List<Mark> wrong = marks.subList(solutions.size(), marks.size() - 1);
     List<Check> checks = new ArrayList<>();
     if (solutions.isEmpty()) {

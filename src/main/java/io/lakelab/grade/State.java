@@ -1,23 +1,32 @@
 package io.lakelab.grade;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakelab.lab.Sheet;
 import io.lakelab.lab.TextFile;
 import io.lakelab.report.Json;
 import io.lakelab.report.Output;
 import io.lakelab.result.Problem;
 import io.lakelab.runtime.Workspace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What grading keeps between runs: for each student the lake, the execution and the mark. */
+/**
+ * What grading keeps of one lab between runs: the class, and for each student a lake and what came
+ * of it.
+ */
 record State(Path folder) {
   private static final int FORMAT = 1;
+  private static final String CLASS = "class";
 
   /**
    * A mark before any override, and what it was made from.
@@ -28,6 +37,9 @@ record State(Path folder) {
 
   /** Every mark of the last finished run, overrides included. */
   record Published(List<Mark> marks) {}
+
+  /** A student's latest mark, before any override and without regard to a gradebook. */
+  record Member(Mark mark) {}
 
   Path lake(Student student) {
     return of(student).resolve("lake");
@@ -42,10 +54,81 @@ record State(Path folder) {
     return read(of(student).resolve("mark.json"), Scored.class);
   }
 
-  List<Mark> published() {
-    return read(folder.resolve("published.json"), Published.class)
-        .map(Published::marks)
-        .orElse(List.of());
+  Optional<List<Mark>> published() {
+    return marksIn(folder.resolve("published.json"));
+  }
+
+  /** The marks in published.json or marks.json, unless the file is damaged. */
+  static Optional<List<Mark>> marksIn(Path file) {
+    return read(file, Published.class).map(Published::marks);
+  }
+
+  /** The file of each student in the class, or nothing if an earlier release graded it. */
+  Optional<List<Path>> memberFiles() {
+    return Optional.of(folder.resolve(CLASS))
+        .filter(Files::isDirectory)
+        .map(
+            members ->
+                children(members).filter(file -> file.toString().endsWith(".json")).toList());
+  }
+
+  Path memberFile(Student student) {
+    return folder.resolve(CLASS).resolve(student.fileName() + ".json");
+  }
+
+  static Optional<Mark> member(Path file) {
+    return read(file, Member.class).map(Member::mark);
+  }
+
+  /** The mark of everyone whose code has been run. */
+  List<Mark> allScored() {
+    return children(folder.resolve("students"))
+        .flatMap(student -> read(student.resolve("mark.json"), Scored.class).stream())
+        .map(Scored::mark)
+        .toList();
+  }
+
+  void enrol(Mark mark) {
+    write(memberFile(mark.student()), new Member(mark));
+  }
+
+  void dismiss(Student student) {
+    try {
+      Files.deleteIfExists(memberFile(student));
+    } catch (IOException e) {
+      throw Problem.unreachable(
+          "Cannot clear %s: %s".formatted(TextFile.show(memberFile(student)), e));
+    }
+  }
+
+  Optional<ClassSettings> settings() {
+    return read(folder.resolve("settings.json"), ClassSettings.class);
+  }
+
+  void save(ClassSettings settings) {
+    write(folder.resolve("settings.json"), settings);
+  }
+
+  Optional<GivenCells> given() {
+    return read(folder.resolve("given.json"), GivenCells.class);
+  }
+
+  void save(GivenCells given) {
+    write(folder.resolve("given.json"), given);
+  }
+
+  /** Keeps a copy of one of the instructor's sheets, and returns its name. */
+  String keep(Path sheet, String name) {
+    Output.replace(
+        folder.resolve(name),
+        TextFile.byteOrderMark(sheet) + TextFile.read(sheet, Sheet.LIMIT_BYTES));
+    return name;
+  }
+
+  private static Stream<Path> children(Path parent) {
+    return Stream.of(requireNonNullElse(parent.toFile().listFiles(), new File[0]))
+        .map(File::toPath)
+        .sorted();
   }
 
   void save(Student student, Execution execution) {

@@ -3,9 +3,14 @@ package io.lakelab.grade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import java.nio.charset.Charset;
+import java.text.Normalizer;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Whose work it is.
@@ -35,6 +40,21 @@ public record Student(String name, List<String> ids, boolean late) {
     return safe.equals(name) && !safe.matches("(?i)con|prn|aux|nul|com\\d|lpt\\d")
         ? name
         : safe + "-" + Hashing.sha256().hashString(name, UTF_8).toString().substring(0, 6);
+  }
+
+  /** A name without its case, accents, spaces and signs, which an LMS drops as it pleases. */
+  static String letters(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFD)
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[^\\p{L}\\p{N}]", "");
+  }
+
+  static Set<String> words(String name) {
+    return Splitter.onPattern("[\\s,_-]+")
+        .splitToStream(name)
+        .map(Student::letters)
+        .filter(word -> !word.isEmpty())
+        .collect(Collectors.toSet());
   }
 
   Student renamed(String other) {

@@ -7,6 +7,7 @@ import io.lakelab.lab.TextFile;
 import io.lakelab.program.Programs;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
+import io.lakelab.runtime.Parallel;
 import io.lakelab.runtime.Sandbox;
 import io.lakelab.runtime.Workspace;
 import java.nio.file.Path;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
  * done.
  */
 final class SubmittedCode implements Grade.Source {
+  static final Student SOLUTION = Student.named("/the lab's own solution");
+
   private final Rubric rubric;
   private final Grade.Running running;
   private final boolean afresh;
@@ -36,18 +39,22 @@ final class SubmittedCode implements Grade.Source {
       Grade.Running running,
       Grade.Options options,
       Workspace workspace,
-      State state) {
+      State state,
+      Grade.Enrolment enrolment) {
     Lab lab = rubric.lab();
     this.rubric = rubric;
     this.running = running;
     this.afresh = options.only() != null;
     this.workspace = workspace;
-    this.submissions = new Inbox(lab, workspace).read(path);
+    this.submissions =
+        enrolment.groups().share(new Inbox(lab, workspace).read(path)).stream()
+            .map(submission -> submission.of(enrolment.identity().apply(submission.student())))
+            .toList();
     this.solution =
         new Inbox(lab, workspace)
             .shipped("solutions").stream()
                 .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
-                .map(shipped -> shipped.of(Student.named("/the lab's own solution")))
+                .map(shipped -> shipped.of(SOLUTION))
                 .orElseThrow(
                     () ->
                         Problem.badInput(
@@ -58,14 +65,8 @@ final class SubmittedCode implements Grade.Source {
     Sandbox sandbox =
         running.trusted()
             ? Sandbox.trusted(workspace)
-            : Sandbox.strict(
-                workspace,
-                List.of(
-                    lab.folder(),
-                    lab.fixtures().folder(),
-                    path,
-                    options.out(),
-                    Path.of(System.getProperty("user.home"))));
+            : Sandbox.hiding(workspace, lab.folder(), lab.fixtures().folder(), path, options.out());
+
     this.environment = new EmbeddedEnvironment(workspace);
     this.state = state;
     this.bench =
@@ -83,7 +84,8 @@ final class SubmittedCode implements Grade.Source {
   }
 
   @Override
-  public List<Mark> grade(List<Student> chosen) {
+  public List<Mark> grade(List<Student> chosen, List<Mark> outdated) {
+    List<Mark> rescorable = outdated.stream().filter(bench::canRescore).toList();
     List<Submission> batch =
         submissions.stream().filter(submission -> chosen.contains(submission.student())).toList();
     if (afresh) {
@@ -92,7 +94,7 @@ final class SubmittedCode implements Grade.Source {
     if (batch.stream().anyMatch(bench::needsExecution)) {
       state.forget(solution.student());
     }
-    if (batch.stream().anyMatch(bench::needsWork)) {
+    if (!rescorable.isEmpty() || batch.stream().anyMatch(bench::needsWork)) {
       bench.prepare(Stream.concat(Stream.of(solution), batch.stream()).toList());
       proveSolution();
     }
@@ -105,7 +107,9 @@ final class SubmittedCode implements Grade.Source {
         .line(
             "Code was run %d times for %d submissions."
                 .formatted(bench.executions() - before, batch.size()));
-    return marks;
+    return Stream.concat(
+            marks.stream(), Parallel.map(rescorable, running.jobs(), bench::rescore).stream())
+        .toList();
   }
 
   @Override

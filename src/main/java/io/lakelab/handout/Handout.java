@@ -105,6 +105,9 @@ public final class Handout {
       results
           .with(Status.NOT_RUN)
           .forEach(check -> terminal.line("  %s  %s".formatted(check.location(), check.reason())));
+      if (checks.stream().anyMatch(Handout::isOwed)) {
+        terminal.line("A block that is not meant to run needs <!-- lakelab: skip --> above it.");
+      }
       Summary.print(terminal, results, output.index());
       return results;
     }
@@ -138,12 +141,12 @@ public final class Handout {
             Check known = checks.get(finding.block());
             if (known != null
                 && (known.status() == Status.FAILED
-                    || finding.check().status() != Status.FAILED
+                    || !(finding.check().status() == Status.FAILED || isOwed(finding.check()))
                     || corrections.containsKey(finding.block().claim()))) {
               return;
             }
             Check check =
-                known == null
+                known == null || isOwed(finding.check())
                     ? corrected(finding, stale)
                     : finding
                         .check()
@@ -194,6 +197,10 @@ public final class Handout {
         findings.accept(finding);
       }
     }
+  }
+
+  private static boolean isOwed(Check check) {
+    return check.tags().contains(Check.OWED);
   }
 
   private Check corrected(Reading.Finding finding, Stale stale) {

@@ -28,9 +28,7 @@ final class Hindsight {
   private static final Pattern METADATA_TABLE =
       Pattern.compile(
           "\\.`?(snapshots|history|\\w*files|\\w*manifests|\\w*entries|partitions|refs|changes|(branch|tag)_\\w+)\\b`?");
-  private static final Pattern WRITES =
-      Pattern.compile(
-          "(?i)\\b(INSERT\\s+(INTO|OVERWRITE)|UPDATE\\s+\\S+\\s+SET|DELETE\\s+FROM|MERGE\\s+INTO|ALTER\\s+TABLE|CALL\\s)|\\.write");
+
   private static final Pattern MAKES =
       Pattern.compile("(?i)\\bCREATE\\b|writeTo|saveAsTable|TempView");
 
@@ -58,15 +56,12 @@ final class Hindsight {
 
   /** Whether what is printed from here on can be taken for the truth. */
   boolean isClean() {
-    return firstError == null && missedWrite().isEmpty();
+    return firstError == null && missedBlock().isEmpty();
   }
 
-  private Optional<Block> missedWrite() {
-    return leftOut.stream()
-        .filter(
-            block ->
-                block.variant().equals(Block.Variant.ALWAYS) && WRITES.matcher(block.code()).find())
-        .findFirst();
+  /** Nothing tells what a block would have done, so any that did not run may matter. */
+  private Optional<Block> missedBlock() {
+    return leftOut.stream().reduce((earlier, later) -> later);
   }
 
   /** The block that was not run and would have made what this failure lacks. */
@@ -121,13 +116,14 @@ final class Hindsight {
   }
 
   Failure explainOutput(Block block, Failure failure) {
-    if (firstError == null && missedWrite().isPresent()) {
-      return failure.saying(
-          "%s (possibly because the block at line %d was not run)"
-              .formatted(failure.message(), missedWrite().orElseThrow().line()));
-    }
+
     if (trinoWrite != null && block.language() != Block.Language.TRINO_SQL) {
       return consequence(failure.explainedBy(Fault.SPARK_CACHE.diagnosis()));
+    }
+    if (firstError == null && missedBlock().isPresent()) {
+      return failure.saying(
+          "%s (possibly because the block at line %d was not run)"
+              .formatted(failure.message(), missedBlock().orElseThrow().line()));
     }
     boolean arbitrary =
         block.code().matches("(?is).*\\bLIMIT\\b.*")

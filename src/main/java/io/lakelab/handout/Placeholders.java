@@ -58,6 +58,13 @@ final class Placeholders {
         .findFirst();
   }
 
+  /**
+   * Whether it marks a fragment, or a snapshot of the author's own, which was never meant to run.
+   */
+  static boolean onlyIllustrates(String placeholder) {
+    return placeholder.matches("\\.\\.\\.|…|\\d+");
+  }
+
   private static Pattern spellings(String word) {
     String name = "(?:your[ _-])?(?:%s)(?:[ _-]name)?".formatted(word);
     return Pattern.compile(

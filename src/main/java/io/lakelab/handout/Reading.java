@@ -57,7 +57,7 @@ final class Reading {
 
   Finding run(Block block) {
     if (!block.skip().isEmpty() || !ended.isEmpty()) {
-      return leaveOut(block, block.skip().isEmpty() ? ended : block.skip());
+      return block.skip().isEmpty() ? owe(block, ended) : leaveOut(block, block.skip(), List.of());
     }
     if (block.language() == Block.Language.GHERKIN) {
       Check check = steps.run(block, site);
@@ -67,7 +67,7 @@ final class Reading {
               file,
               block.name(),
               file + ":" + block.line(),
-              List.of(COMPARED),
+              List.of(check.status() == Status.NOT_RUN ? Check.OWED : COMPARED),
               check.status(),
               check.millis(),
               check.failure() == null ? null : hindsight.consequence(check.failure()),
@@ -118,7 +118,7 @@ final class Reading {
       Optional<Failure> unexpected = unexpected(block, outcome);
       return unexpected
           .flatMap(failure -> hindsight.mayHaveRevoked(block))
-          .map(earlier -> leaveOut(block, restsOn(earlier)))
+          .map(earlier -> owe(block, restsOn(earlier)))
           .orElseGet(
               () ->
                   new Finding(
@@ -138,13 +138,17 @@ final class Reading {
                                 !outcome.blocked().isEmpty()
                                     || (block.claim() == null && !code.contains("except")))
                         .findFirst());
+    Optional<String> placeholder = error.flatMap(found -> Placeholders.behind(code, found));
+    if (placeholder.isPresent()) {
+      String reason =
+          "It holds %s, which is for the reader to fill in".formatted(placeholder.get());
+      return Placeholders.onlyIllustrates(placeholder.get())
+          ? leaveOut(block, reason, List.of())
+          : owe(block, reason);
+    }
     Optional<String> obstacle =
         error
-            .flatMap(
-                found ->
-                    Placeholders.behind(code, found)
-                        .map("It holds %s, which is for the reader to fill in"::formatted)
-                        .or(() -> hindsight.lacks(found.failure()).map(Reading::restsOn)))
+            .flatMap(found -> hindsight.lacks(found.failure()).map(Reading::restsOn))
             .or(
                 () ->
                     outcome.blocked().stream()
@@ -152,8 +156,9 @@ final class Reading {
                         .findFirst()
                         .map("It needs what the sandbox lacks or blocks: "::concat));
     if (obstacle.isPresent()) {
-      return leaveOut(block, obstacle.get());
+      return owe(block, obstacle.get());
     }
+
     if (error.isPresent()) {
       Failure failure = hindsight.explainError(error.get().failure());
       hindsight.failed(block);
@@ -191,8 +196,8 @@ final class Reading {
                 .saying(
                     "%s (expected: the page; found: the code at line %d)"
                         .formatted(verdict.failure().message(), block.line())));
-    // An output that a known fault or an earlier failure has spoiled must not be written into the
-    // page.
+    // An output that a known fault, or a block that failed or did not run, may have spoiled must
+    // not be written into the page.
     boolean merelyStale =
         hindsight.isClean() && failure.diagnosis() == null && !verdict.corrected().equals(filled);
     List<String> corrected =
@@ -252,7 +257,12 @@ final class Reading {
     return "It rests on the block at line %d, which was not run".formatted(earlier.line());
   }
 
-  private Finding leaveOut(Block block, String reason) {
+  /** For a block that should have run, and so keeps the page from passing. */
+  private Finding owe(Block block, String reason) {
+    return leaveOut(block, reason, List.of(Check.OWED));
+  }
+
+  private Finding leaveOut(Block block, String reason, List<String> tags) {
     hindsight.leftOut(block);
     return new Finding(
         block,
@@ -260,7 +270,7 @@ final class Reading {
             file,
             block.name(),
             file + ":" + block.line(),
-            List.of(),
+            tags,
             Status.NOT_RUN,
             0,
             null,

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.TestFactory;
  * extends it with an empty class whose name ends in IT. The options are the system properties
  * {@code lakelab.labs}, {@code .tags}, {@code .env}, {@code .spark}, {@code .iceberg} and {@code
  * .out}. With {@code lakelab.job=release} it runs {@code lakelab release}, which also takes {@code
- * .baseline}.
+ * .baseline} and {@code .trusted}.
  */
 public abstract class Labs {
   @TestFactory
@@ -40,6 +40,7 @@ public abstract class Labs {
                     spark,
                     iceberg,
                     option("baseline").map(Path::of).orElse(null),
+                    option("trusted").filter(Boolean::parseBoolean).isPresent(),
                     Path.of(option("out").orElse("reports/release"))),
                 terminal)
             : Verify.run(

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  */
 public record Sheet(
     Path file, char separator, List<List<String>> above, List<String> header, List<Row> rows) {
-  private static final long LIMIT_BYTES = 20L << 20;
+  public static final long LIMIT_BYTES = 20L << 20;
   private static final int ROWS_SEARCHED = 20;
 
   /** A blank line, and the end of the Markdown fence that a table was copied with. */

@@ -3,6 +3,7 @@ package io.lakelab.lab;
 import com.google.common.base.CharMatcher;
 import io.lakelab.result.Problem;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -32,6 +33,15 @@ public final class TextFile {
     } catch (CharacterCodingException e) {
       throw Problem.badInput(
           "%s is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).".formatted(show(file)));
+    } catch (IOException e) {
+      throw Problem.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
+    }
+  }
+
+  /** The mark that the file starts with, by which Excel knows it for UTF-8, or nothing. */
+  public static String byteOrderMark(Path file) {
+    try (Reader text = Files.newBufferedReader(file)) {
+      return text.read() == '\uFEFF' ? "\uFEFF" : "";
     } catch (IOException e) {
       throw Problem.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
     }

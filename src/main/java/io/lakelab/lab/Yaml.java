@@ -50,10 +50,18 @@ public final class Yaml {
   }
 
   public static Yaml read(Path file) {
+    return read(file, TextFile.LIMIT_BYTES);
+  }
+
+  public static Yaml read(Path file, long limitBytes) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(Math.toIntExact(limitBytes));
+    // Aliases are followed only as far as a reader asks, so their number does no harm.
+    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
     try {
       Node root =
-          new org.yaml.snakeyaml.Yaml(new LoaderOptions())
-              .compose(new StringReader(TextFile.read(file)));
+          new org.yaml.snakeyaml.Yaml(options)
+              .compose(new StringReader(TextFile.read(file, limitBytes)));
       return new Yaml(file, "", 1, root, (text, place) -> text);
     } catch (MarkedYAMLException e) {
       throw Problem.badInput(

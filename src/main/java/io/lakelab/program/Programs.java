@@ -69,6 +69,11 @@ public final class Programs {
     }
   }
 
+  /** Changes with the Python, its packages or the kind of sandbox that programs get. */
+  public String fingerprint() {
+    return python.get().fingerprint() + (sandbox.isTrusting() ? " trusted" : " sandboxed");
+  }
+
   /** Begins to find Python and Spark's jars, without waiting for them. */
   public void warmUp() {
     python.start();

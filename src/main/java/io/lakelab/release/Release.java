@@ -48,12 +48,14 @@ public final class Release {
    * What to check.
    *
    * @param spark a version to check in place of the matrix, or null; likewise iceberg
+   * @param trusted whether solutions and mistakes run without a sandbox
    */
   public record Options(
       List<String> labs,
       @Nullable String spark,
       @Nullable String iceberg,
       @Nullable Path baseline,
+      boolean trusted,
       Path out) {
     List<Lab> pairs(Lab lab) {
       boolean chosen = spark != null || iceberg != null;
@@ -84,7 +86,7 @@ public final class Release {
           release.check(
               labs.stream()
                   .flatMap(lab -> options.pairs(lab).stream())
-                  .flatMap(release::parts)
+                  .flatMap(lab -> release.parts(lab, options))
                   .toList());
       Results results =
           output.write(
@@ -135,10 +137,9 @@ public final class Release {
     }
   }
 
-  /**
-   * The author's own lab is trusted, so that a release can be checked where there is no sandbox.
-   */
-  private Stream<Part> parts(Lab lab) {
+  /** The handout is the author's own. Solutions and mistakes may be copies of students' files. */
+  private Stream<Part> parts(Lab lab, Options options) {
+
     Selection features = Selection.of(List.of(lab), "");
     Path page =
         Stream.of("handout.md", "handout.ipynb")
@@ -152,6 +153,10 @@ public final class Release {
             ? new SelfTest(lab, workspace)
             : null;
     Sandbox trusted = Sandbox.trusted(workspace);
+    Sandbox sandbox =
+        rubric == null || options.trusted()
+            ? trusted
+            : Sandbox.hiding(workspace, lab.folder(), lab.fixtures().folder(), options.out());
     return Stream.of(
         new Part(
             lab,
@@ -176,7 +181,7 @@ public final class Release {
             () ->
                 rubric == null
                     ? List.of(Check.notRun("", "The rubric", "The lab has no rubric"))
-                    : shown(rubric.run(environment, trusted))));
+                    : shown(rubric.run(environment, sandbox))));
   }
 
   /** Version by version, so that only one Spark runs at a time. */

@@ -1,7 +1,6 @@
 package io.lakelab.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.lab.TextFile;
@@ -11,7 +10,6 @@ import io.lakelab.runtime.Cache;
 import io.lakelab.runtime.Claim;
 import io.lakelab.runtime.Terminal;
 import io.lakelab.runtime.Workspace;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,64 +17,94 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The folder of a job's report, held for one run. */
 public final class Output implements AutoCloseable {
-  private static final List<String> FILES = List.of("index.html", "results.json", "junit.xml");
+  static final List<String> FILES = List.of("index.html", "results.json", "junit.xml");
+  private static final Pattern LOG =
+      Pattern.compile(
+          "(lakelab|spark|trino|sandbox|minio|catalog|install-(jdk|pyspark)-[\\d.]+)\\.log");
 
   private final Path folder;
   private final Claim claim;
+  private final WrittenFiles written;
+  private String section = "";
+  private Consumer<String> notices = notice -> {};
 
-  private Output(Path folder, Claim claim) {
+  private Output(Path folder, Claim claim) throws IOException {
     this.folder = folder;
     this.claim = claim;
-  }
-
-  /** Takes the folder or, while another run has it, the same name with a number. */
-  public static Output claimOrNext(Path wanted) {
-    Path base = wanted.toAbsolutePath().normalize();
-    return IntStream.iterate(1, number -> number + 1)
-        .mapToObj(number -> claim(number == 1 ? base : Path.of(base + "-" + number)))
-        .flatMap(Optional::stream)
-        .findFirst()
-        .orElseThrow();
+    this.written = new WrittenFiles(folder);
+    for (String log :
+        WrittenFiles.names(folder.resolve("logs")).filter(LOG.asMatchPredicate()).toList()) {
+      Files.delete(folder.resolve("logs").resolve(log));
+    }
   }
 
   /**
-   * Takes the folder, unless another run has it. Its old report goes, lest it pass for the new one.
+   * Takes the folder or, while another run has it, the same name with a number. Its old report
+   * goes, lest it pass for the new one.
    */
-  public static Optional<Output> claim(Path folder) {
+  public static Output claimOrNext(Path wanted) {
+    Path base = wanted.toAbsolutePath().normalize();
+    Output output =
+        IntStream.iterate(1, number -> number + 1)
+            .mapToObj(number -> number == 1 ? base : Path.of(base + "-" + number))
+            .filter(folder -> folder.equals(base) || WrittenFiles.mayWriteInto(folder, Set.of()))
+            .flatMap(folder -> claim(folder, Set.of()).stream())
+            .findFirst()
+            .orElseThrow();
+    output.delete(FILES::contains);
+    return output;
+  }
+
+  /**
+   * Takes the folder as it is, unless another run has it. One with someone else's files is refused.
+   *
+   * @param inputs files of the job's that the folder may hold
+   */
+  public static Optional<Output> claim(Path wanted, Set<Path> inputs) {
+    Path folder = wanted.toAbsolutePath().normalize();
+    if (!WrittenFiles.mayWriteInto(
+        folder,
+        inputs.stream()
+            .map(input -> input.toAbsolutePath().normalize())
+            .collect(Collectors.toSet()))) {
+      throw Problem.badInput(
+          "%s holds files that lakelab did not write. Give --out a new or empty folder."
+              .formatted(TextFile.show(folder)));
+    }
     try {
       Optional<Claim> claim = Claim.of(Files.createDirectories(folder));
-      if (claim.isPresent()) {
-        for (String name : FILES) {
-          Files.deleteIfExists(folder.resolve(name));
-        }
-        for (File log :
-            requireNonNullElse(
-                folder.resolve("logs").toFile().listFiles((parent, name) -> name.endsWith(".log")),
-                new File[0])) {
-          Files.delete(log.toPath());
-        }
-      }
-      return claim.map(held -> new Output(folder.toAbsolutePath().normalize(), held));
+      return claim.isEmpty() ? Optional.empty() : Optional.of(new Output(folder, claim.get()));
     } catch (IOException e) {
       throw unwritable(folder, e);
     }
   }
 
+  /** From now on the report's files go into this folder within the claimed one. */
+  public void enter(String subfolder) {
+    section = subfolder + "/";
+  }
+
   public Path folder() {
-    return folder;
+    return folder.resolve(section);
   }
 
   public Path index() {
-    return folder.resolve("index.html");
+    return folder().resolve("index.html");
   }
 
   /** A workspace whose logs go beside the report. */
   public Workspace workspace(Terminal terminal) {
+    notices = terminal::line;
     return new Workspace(Cache.standard(), terminal, folder.resolve("logs"));
   }
 
@@ -98,7 +126,27 @@ public final class Output implements AutoCloseable {
 
   /** Writes one more file of the report. */
   public void write(String name, String content) {
-    replace(folder.resolve(name), content);
+    try {
+      written
+          .write(section + name, content)
+          .ifPresent(
+              moved ->
+                  notices.accept(
+                      "%s was not as lakelab wrote it, and has been moved to %s."
+                          .formatted(name, TextFile.show(moved))));
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** Deletes the report's files of some names, if they are as lakelab wrote them. */
+  public void delete(Predicate<String> names) {
+    try {
+      written.delete(
+          name -> name.startsWith(section) && names.test(name.substring(section.length())));
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
   }
 
   /** Writes a file anywhere, so that a reader sees all of it or none. */
@@ -117,8 +165,8 @@ public final class Output implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      claim.close();
+    try (claim) {
+      written.save();
     } catch (IOException e) {
       throw unwritable(folder, e);
     }

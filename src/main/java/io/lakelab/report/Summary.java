@@ -99,7 +99,7 @@ public final class Summary {
     if (failure.owner() != Owner.LAB) {
       failure.evidence().stream()
           .reduce((outer, inner) -> inner)
-          .filter(root -> failure.owner() == Owner.ENVIRONMENT)
+          .filter(root -> failure.owner() != Owner.KIT)
           .ifPresent(
               root ->
                   lines.add(
@@ -182,11 +182,14 @@ public final class Summary {
   }
 
   private static String cell(Mismatch.Cell cell) {
-    UnaryOperator<String> brief =
-        value -> Ascii.truncate(value.replace("\n", "\\n"), CELL_WIDTH, "...");
+    UnaryOperator<String> brief = value -> Ascii.truncate(value, CELL_WIDTH, "...");
+    boolean areCutAlike =
+        cell.expected() != null && brief.apply(cell.expected()).equals(brief.apply(cell.value()));
     return cell.expected() == null
         ? brief.apply(cell.value())
         : "expected %s, found %s"
-            .formatted(brief.apply(cell.expected()), brief.apply(cell.value()));
+            .formatted(
+                areCutAlike ? cell.expected() : brief.apply(cell.expected()),
+                areCutAlike ? cell.value() : brief.apply(cell.value()));
   }
 }

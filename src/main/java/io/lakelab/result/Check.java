@@ -23,6 +23,9 @@ public record Check(
     String reason,
     List<Step> steps,
     List<History> tables) {
+  /** The tag of a check that was not run although it should have been, so that nothing passes. */
+  public static final String OWED = "@owed";
+
   public static Check failed(String group, String name, Failure failure) {
     return new Check(
         group, name, "", List.of(), Status.FAILED, 0, failure, "", List.of(), List.of());

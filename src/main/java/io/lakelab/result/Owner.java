@@ -4,7 +4,9 @@ package io.lakelab.result;
 public enum Owner {
   LAB("the lab"),
   ENVIRONMENT("the environment"),
-  KIT("lakelab");
+  KIT("lakelab"),
+  /** An error that nobody recognises, which is therefore not held against a lab or a student. */
+  UNKNOWN("an unknown origin");
 
   private final String label;
 

@@ -59,7 +59,7 @@ public record Results(
     return checks.stream().filter(check -> check.status() == status).toList();
   }
 
-  /** The worst failure decides. A run in which nothing passed has shown nothing, and so fails. */
+  /** The worst failure decides. A run fails too if nothing passed, or if a check is still owed. */
   @JsonProperty
   public Exit exit() {
     return checks.stream()
@@ -67,14 +67,21 @@ public record Results(
         .filter(Objects::nonNull)
         .map(Failure::exit)
         .max(Comparator.naturalOrder())
-        .orElse(with(Status.PASSED).isEmpty() ? Exit.FAILED : Exit.HELD);
+        .orElse(
+            with(Status.PASSED).isEmpty()
+                    || checks.stream().anyMatch(check -> check.tags().contains(Check.OWED))
+                ? Exit.FAILED
+                : Exit.HELD);
   }
 
   /** One word or two for the outcome. */
   public String outcome() {
     return switch (exit()) {
       case HELD -> with(Status.NOT_RUN).isEmpty() ? "Passed" : "Passed in part";
-      case FAILED -> with(Status.FAILED).isEmpty() ? "Nothing was checked" : "Failed";
+      case FAILED ->
+          !with(Status.FAILED).isEmpty()
+              ? "Failed"
+              : with(Status.PASSED).isEmpty() ? "Nothing was checked" : "Not all was checked";
       case BAD_INPUT -> "Bad input";
       case UNREACHABLE -> "Could not run";
     };

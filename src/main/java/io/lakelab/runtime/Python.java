@@ -1,19 +1,27 @@
 package io.lakelab.runtime;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.lakelab.result.Problem;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A Python that has PySpark.
  *
  * @param pyspark the folder of the package
  * @param folders all that the interpreter reads, for a sandbox to let in
+ * @param importPath the folders in which it finds packages
  */
-public record Python(Path interpreter, Path pyspark, List<Path> folders) {
+public record Python(Path interpreter, Path pyspark, List<Path> folders, List<Path> importPath) {
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(20);
 
   /** Prints where PySpark is, its version, and the interpreter's folders, without importing it. */
@@ -23,6 +31,7 @@ public record Python(Path interpreter, Path pyspark, List<Path> folders) {
       print(os.path.dirname(importlib.util.find_spec("pyspark").origin))
       print(importlib.metadata.version("pyspark"))
       print(sys.executable, sys.prefix, sys.base_prefix, sep="\\n")
+      print(os.pathsep.join(sys.path))
       """;
 
   /**
@@ -61,7 +70,27 @@ public record Python(Path interpreter, Path pyspark, List<Path> folders) {
     return new Python(
         prefix.resolve("bin/python"),
         prefix.resolve("lib/python3.11/site-packages/pyspark"),
-        List.of(prefix));
+        List.of(prefix),
+        List.of(prefix.resolve("lib/python3.11/site-packages")));
+  }
+
+  /**
+   * Changes with the interpreter and with any package, whose version is in the name of a folder.
+   */
+  public String fingerprint() {
+    Stream<Path> packages =
+        importPath.stream()
+            .flatMap(
+                folder -> Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0])))
+            .filter(entry -> !entry.getName().equals("__pycache__"))
+            .map(File::toPath);
+    // A folder's own time changes when Python compiles what is in it.
+    return Cache.key(
+        Stream.concat(Stream.of(interpreter), packages.sorted())
+            .map(
+                entry ->
+                    Files.isDirectory(entry) ? entry.toString() : Jars.fingerprint(List.of(entry)))
+            .collect(joining("\n")));
   }
 
   private static Optional<Python> probe(Path python, String spark, Workspace workspace) {
@@ -73,12 +102,16 @@ public record Python(Path interpreter, Path pyspark, List<Path> folders) {
         return Optional.empty();
       }
       List<String> lines = child.lastLines();
-      return lines.size() == 5 && lines.get(1).startsWith(line(spark) + ".")
+      return lines.size() == 6 && lines.get(1).startsWith(line(spark) + ".")
           ? Optional.of(
               new Python(
                   Path.of(lines.get(2)),
                   Path.of(lines.get(0)),
-                  lines.stream().skip(3).distinct().map(Path::of).toList()))
+                  lines.subList(3, 5).stream().distinct().map(Path::of).toList(),
+                  Splitter.on(File.pathSeparator)
+                      .splitToStream(lines.get(5))
+                      .map(Path::of)
+                      .toList()))
           : Optional.empty();
     }
   }

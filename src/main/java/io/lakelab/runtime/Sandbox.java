@@ -103,6 +103,14 @@ public final class Sandbox {
     return sandbox;
   }
 
+  /** A sandbox for students' code, which sees neither these folders nor the user's home. */
+  public static Sandbox hiding(Workspace workspace, Path... folders) {
+    return strict(
+        workspace,
+        Stream.concat(Stream.of(folders), Stream.of(Path.of(System.getProperty("user.home"))))
+            .toList());
+  }
+
   /** Whether code runs as it is. */
   public boolean isTrusting() {
     return bubblewrap.isEmpty();

@@ -1,7 +1,6 @@
 package io.lakelab.runtime;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -25,7 +24,7 @@ public final class WorkerJar {
             "worker-jar",
             () -> {
               if (!Files.exists(jar)) {
-                Path source = codeSource();
+                Path source = Fingerprint.codeSource(WorkerJar.class);
                 if (Files.isDirectory(source)) {
                   pack(source, jar);
                 } else {
@@ -36,11 +35,6 @@ public final class WorkerJar {
               }
               return jar;
             });
-  }
-
-  private static Path codeSource() {
-    return Path.of(
-        URI.create(WorkerJar.class.getProtectionDomain().getCodeSource().getLocation().toString()));
   }
 
   private static void pack(Path root, Path jar) throws IOException {

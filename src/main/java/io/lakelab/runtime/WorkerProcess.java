@@ -70,6 +70,7 @@ public final class WorkerProcess implements AutoCloseable {
     }
     command.environment().put(Wire.PORT_VARIABLE, String.valueOf(listener.getLocalPort()));
     command.environment().put(Wire.TOKEN_VARIABLE, token);
+    Loopback.exempt(command.environment());
     child = new Child(command, log);
   }
 

@@ -107,9 +107,15 @@ public final class Vocabulary {
 
   /** The kit's steps and the lab's own. */
   public static Vocabulary of(Lab lab) {
-    Stream<Class<?>> own = lab.stepClasses().stream().map(Vocabulary::load);
+
     return new Vocabulary(
-        Streams.<Class<?>>concat(Stream.of(Words.class), TOPICS.values().stream(), own).toList());
+        Streams.<Class<?>>concat(Stream.of(Words.class), TOPICS.values().stream(), classesOf(lab))
+            .toList());
+  }
+
+  /** The classes with a course's own steps. */
+  public static Stream<Class<?>> classesOf(Lab lab) {
+    return lab.stepClasses().stream().map(Vocabulary::load);
   }
 
   public List<Definition> definitions() {

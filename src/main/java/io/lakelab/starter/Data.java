@@ -121,10 +121,7 @@ record Data(
     StrayRows.refuse(sheet);
     String text =
         Sheet.format(
-                Stream.concat(
-                        Stream.of(sheet.header()),
-                        sheet.rows().stream()
-                            .map(row -> row.cells().stream().map(String::strip).toList()))
+                Stream.concat(Stream.of(sheet.header()), LocalSpellings.cleanRows(sheet).stream())
                     .toList(),
                 ',')
             .replace("\r\n", "\n");

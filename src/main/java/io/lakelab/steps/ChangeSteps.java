@@ -11,6 +11,7 @@ import io.lakelab.history.RowSets;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
+import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
@@ -307,7 +308,8 @@ public final class ChangeSteps {
 
   private static int position(Rows rows, String name) {
     if (rows.indexOf(name) < 0) {
-      throw Problem.unmet("There is no column \"%s\" among %s".formatted(name, rows.names()));
+      throw Problem.unmet(
+          Contrast.visible("There is no column \"%s\" among %s".formatted(name, rows.names())));
     }
     return rows.indexOf(name);
   }

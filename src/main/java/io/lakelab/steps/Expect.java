@@ -10,6 +10,7 @@ import io.lakelab.engine.Lake;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
+import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Written;
@@ -111,8 +112,9 @@ public final class Expect {
         .orElseThrow(
             () ->
                 Problem.unmet(
-                    "%s: expected the columns %s among %s"
-                        .formatted(subject, names, rows.names())));
+                    Contrast.visible(
+                        "%s: expected the columns %s among %s"
+                            .formatted(subject, names, rows.names()))));
   }
 
   /** A table from a feature, with its placeholders filled in for an engine. */

@@ -11,6 +11,7 @@ import io.lakelab.engine.SqlSession;
 import io.lakelab.lab.Sheet;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Comparison;
+import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Written;
@@ -150,7 +151,11 @@ public final class TableSteps {
     if (!value.equals(actual)) {
       throw Problem.unmet(
           "%s: expected the property %s to be \"%s\", found %s"
-              .formatted(table, key, value, actual == null ? "none" : '"' + actual + '"'));
+              .formatted(
+                  table,
+                  key,
+                  Contrast.visible(value),
+                  actual == null ? "none" : '"' + Contrast.visible(actual) + '"'));
     }
   }
 

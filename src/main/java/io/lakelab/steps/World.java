@@ -50,6 +50,7 @@ public final class World {
    */
   public void run(Engine engine, String sql) {
     lake.lens().requirePresent("A statement of the rubric's own");
+    lake.lens().seeNamespace();
     String statement = lake.expandSql(engine, sql);
     Answer answer = lake.session(engine).run(statement);
     result = () -> answer;

@@ -47,7 +47,8 @@ public record Difference(
   /** The totals in a sentence. */
   public String summary() {
     if (!hasSameColumns()) {
-      return "expected the columns %s, found %s".formatted(expected.names(), actual.names());
+      return Contrast.visible(
+          "expected the columns %s, found %s".formatted(expected.names(), actual.names()));
     }
     if (missing.size() == extra.size()) {
       return "%d of %s %s"
@@ -60,7 +61,7 @@ public record Difference(
 
   /** Pairs the first rows of the remainder by likeness, to show which cells changed. */
   public Mismatch mismatch() {
-    if (!hasSameColumns()) {
+    if (!hasSameColumns() || expected.columns().isEmpty()) {
       return new Mismatch(List.of(), List.of(), 0);
     }
     List<List<@Nullable Object>> unpaired = extra.first(MOST_ROWS_PAIRED);
@@ -124,14 +125,17 @@ public record Difference(
     String wantedText = Values.print(wanted);
     String foundText = Values.print(found);
     if (comparison.agree(wanted, found)) {
-      return new Mismatch.Cell(foundText, null);
+      return new Mismatch.Cell(Contrast.visible(foundText), null);
     }
     if (wantedText.equals(foundText)) {
       return new Mismatch.Cell(
           foundText + " (" + typeOf(found, actual, column) + ")",
           wantedText + " (" + typeOf(wanted, expected, column) + ")");
     }
-    return new Mismatch.Cell(foundText, wantedText);
+    return wanted instanceof Number || found instanceof Number
+        ? new Mismatch.Cell(Contrast.visible(foundText), Contrast.visible(wantedText))
+        : new Mismatch.Cell(
+            Contrast.against(foundText, wantedText), Contrast.against(wantedText, foundText));
   }
 
   private static String typeOf(@Nullable Object value, Rows rows, int column) {
@@ -140,7 +144,10 @@ public record Difference(
 
   private static Mismatch.Line whole(Mismatch.Kind kind, List<@Nullable Object> row) {
     return new Mismatch.Line(
-        kind, row.stream().map(value -> new Mismatch.Cell(Values.print(value), null)).toList());
+        kind,
+        row.stream()
+            .map(value -> new Mismatch.Cell(Contrast.visible(Values.print(value)), null))
+            .toList());
   }
 
   private static String rows(long count) {

@@ -43,7 +43,8 @@ public final class TrinoWorker extends Worker {
       throws ReflectiveOperationException {
     Class<?> type = Class.forName(SERVER);
     Object builder = type.getMethod("builder").invoke(null);
-    builder.getClass().getMethod("setProperties", Map.class).invoke(builder, settings);
+    // The test server fixes some settings, its internal secret among them. System properties win.
+    settings.forEach(System::setProperty);
     builder
         .getClass()
         .getMethod("setSystemAccessControl", Class.forName(TrinoAccessRules.INTERFACE))

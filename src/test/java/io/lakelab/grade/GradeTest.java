@@ -83,7 +83,7 @@ class GradeTest {
                 "<b>",
                 "95 graded",
                 "hangs",
-                "70 graded",
+                "review",
                 "blocked",
                 "review",
                 "starter",
@@ -111,8 +111,15 @@ class GradeTest {
         .doesNotContain("removed no other car", "have changed or gone", "<strong><b>");
     assertThat(first.file("index.html")).contains("removed no other car", "Commonest mistakes");
     assertThat(
-            Json.MAPPER.readTree(first.file("gradescope/hangs/results.json")).path("score").asInt())
-        .isEqualTo(70);
+            Json.MAPPER
+                .readTree(
+                    first.file(
+                        "gradescope/%s/results.json".formatted(Student.named("<b>").fileName())))
+                .path("score")
+                .asInt())
+        .isEqualTo(95);
+    assertThat(first.file("grades.csv"))
+        .contains("hangs,,100,review,,4,70,The code did not reach its end. It ran out of time.");
 
     Files.writeString(
         first.out().resolve("overrides-cars-crud.yaml"),

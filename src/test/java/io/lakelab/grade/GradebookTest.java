@@ -10,11 +10,15 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class GradebookTest {
   private static final Rubric RUBRIC = Rubric.of(LabFolders.find("cars-crud"));
+
+  private static final String CANVAS =
+      "Student,ID,Section,Cars lab (5)\n    Points Possible,,,10.00\n";
 
   @TempDir Path folder;
 
@@ -36,9 +40,9 @@ class GradebookTest {
     assertThat(sheet.absentFrom(Lists.transform(marks, Mark::student)))
         .extracting(Student::name)
         .containsExactly("Kim B");
-    assertThat(sheet.filled(marks))
+    assertThat(sheet.fill(marks, GivenCells.none()).text())
         .isEqualTo(
-            "Identifier;Full name;Status;Grade;Maximum Grade;Feedback comments\r\n"
+            "\uFEFFIdentifier;Full name;Status;Grade;Maximum Grade;Feedback comments\r\n"
                 + "Participant 7;José A;Submitted - 2 hours late;8,5;10,00;Score: 85/100.\r\n"
                 + "Participant 8;Kim B;No submission;;10,00;See me\r\n");
   }
@@ -46,11 +50,7 @@ class GradebookTest {
   @Test
   void aNameThatFitsTwoRowsFitsNone() throws IOException {
     Gradebook sheet =
-        read(
-            "Student,ID,Section,Lab (5)\n"
-                + "\"Lee, Kim\",1,A,\n"
-                + "\"Lee, Kim\",2,A,\n"
-                + "\"Peña, José\",3,A,\n");
+        read(CANVAS + "\"Lee, Kim\",1,A,\n" + "\"Lee, Kim\",2,A,\n" + "\"Peña, José\",3,A,\n");
     assertThat(
             sheet.reconcile(
                 List.of(mark(Student.named("kim lee"), 90), mark(Student.named("jose-pena"), 80))))
@@ -62,6 +62,114 @@ class GradebookTest {
   void theColumnIsNeverGuessed() {
     assertThatThrownBy(() -> read("Student,ID,Section,Quiz (4),Lab (5)\nKim,1,A,,\n"))
         .hasMessageContaining("Name one with --column: Quiz (4); Lab (5)");
+  }
+
+  @Test
+  void theOnlyColumnIsNotTheLabsForThatAlone() {
+    assertThatThrownBy(
+            () -> read("Student,ID,Section,Midterm exam (7)\nPoints Possible,,,100\nKim,1,A,\n"))
+        .hasMessageContaining("Name one with --column: Midterm exam (7)");
+  }
+
+  @Test
+  void withoutAMaximumItAsksForOne() throws IOException {
+    Path file =
+        Folders.write(folder.resolve("sheet.csv"), "Student,ID,Section,cars-crud (5)\nKim,1,A,\n");
+
+    assertThatThrownBy(() -> Gradebook.read(file, RUBRIC.lab(), null, null))
+        .hasMessageContaining("Say with --out-of");
+    assertThat(
+            Gradebook.read(file, RUBRIC.lab(), null, BigDecimal.TEN)
+                .fill(List.of(mark(1, 85)), GivenCells.none())
+                .text())
+        .endsWith("Kim,1,A,8.5\r\n");
+  }
+
+  @Test
+  void onlyWhatLakelabGaveIsReplaced() throws IOException {
+    GivenCells given = GivenCells.none();
+    Gradebook.Filled first =
+        read(CANVAS + "Ada,1,A,EX\nBo,2,A,7.00\nCy,3,A,\n")
+            .fill(List.of(mark(1, 0), mark(2, 50), mark(3, 60)), given);
+    Gradebook.Filled again =
+        read(first.text().replace(",6\r", ",6.00\r"))
+            .fill(List.of(mark(2, 50), mark(3, 90)), given);
+
+    assertThat(first.text()).endsWith("Ada,1,A,EX\r\nBo,2,A,7.00\r\nCy,3,A,6\r\n");
+    assertThat(first.notes())
+        .satisfiesExactly(
+            note -> assertThat(note).contains("Filled the column \"Cars lab (5)\""),
+            note -> assertThat(note).startsWith("Ada keeps EX"),
+            note ->
+                assertThat(note)
+                    .startsWith("Bo keeps 7.00, which lakelab did not give. Its mark would be 5;"));
+    assertThat(again.text()).endsWith("Bo,2,A,7.00\r\nCy,3,A,9\r\n");
+  }
+
+  @Test
+  void canvasMaySplitTheNames() throws IOException {
+    Gradebook sheet =
+        read(
+            "LastName,FirstName,ID,Section,cars-crud (5)\n"
+                + "    Points Possible,,,,\"1,000.00\"\n"
+                + "Lee,Kim,1,A,\n"
+                + "Student,Test,2,A,\n");
+
+    assertThat(sheet.absentFrom(List.of())).extracting(Student::name).containsExactly("Lee, Kim");
+    assertThat(sheet.fill(List.of(mark(Student.named("kim lee"), 85)), GivenCells.none()).text())
+        .contains("Lee,Kim,1,A,850\r");
+  }
+
+  @Test
+  void aMoodleTeamsNumberIsNobodysIdentifier() throws IOException {
+    Gradebook sheet =
+        read(
+            "Identifier,Full name,Group,Grade,Maximum Grade\n"
+                + "Participant 7,Ada A,Team B,,100.000\n"
+                + "Participant 8,Bo B,Team A,,100.000\n"
+                + "Participant 9,Cy C,Team A,,100.000\n");
+    Student team = new Student("Team A", List.of("7"), false);
+    List<Submission> shared =
+        sheet.groups().share(List.of(new Submission(team, new TreeMap<>(), "")));
+
+    assertThat(sheet.reconcile(List.of(mark(team, 80))).get(0).standing())
+        .isEqualTo(Standing.UNKNOWN);
+    assertThat(
+            sheet
+                .fill(
+                    Lists.transform(shared, submission -> mark(submission.student(), 80)),
+                    GivenCells.none())
+                .text())
+        .endsWith(
+            "Ada A,Team B,,100.000\r\n"
+                + "Participant 8,Bo B,Team A,80,100.000\r\n"
+                + "Participant 9,Cy C,Team A,80,100.000\r\n");
+  }
+
+  @Test
+  void aCanvasGroupSetGivesEachMemberTheGroupsFiles() throws IOException {
+    Student sender = new Student("owls1", List.of("1"), true);
+    Groups groups =
+        Groups.read(
+            Folders.write(
+                folder.resolve("groups.csv"),
+                "name,canvas_user_id,login_id,group_name\n"
+                    + "Ada,1,a,Owls 1\n"
+                    + "Bo,2,b,Owls 1\n"
+                    + "Cy,3,c,\n"));
+
+    assertThat(
+            read(CANVAS + "Ada,1,A,\nBo,2,A,\n")
+                .namedLikeGroups(List.of(sender, new Student("bo", List.of("2"), false))))
+        .containsExactly(sender);
+    assertThat(groups.share(List.of(new Submission(sender, new TreeMap<>(), ""))))
+        .extracting(Submission::student)
+        .containsExactly(
+            new Student("Ada", List.of("1"), true), new Student("Bo", List.of("2"), true));
+  }
+
+  private static Mark mark(int id, int score) {
+    return mark(new Student("student " + id, List.of(String.valueOf(id)), false), score);
   }
 
   private static Mark mark(Student student, int score) {
@@ -82,6 +190,7 @@ class GradebookTest {
   }
 
   private Gradebook read(String text) throws IOException {
-    return Gradebook.read(Folders.write(folder.resolve("sheet.csv"), text), RUBRIC.lab(), null);
+    return Gradebook.read(
+        Folders.write(folder.resolve("sheet.csv"), text), RUBRIC.lab(), null, null);
   }
 }

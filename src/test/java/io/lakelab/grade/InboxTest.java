@@ -187,6 +187,117 @@ class InboxTest {
             "bareSecretValue1");
   }
 
+  @Test
+  void datesAndCountersInNamesAreNotCanvassNumbers() throws IOException {
+    assertThat(zip("kim_2026_10_01.py", "lee_2026_10_12_App.py", "sam_3_10_2026.py"))
+        .extracting(Submission::student)
+        .containsExactly(
+            Student.named("kim_2026_10_01"),
+            Student.named("lee_2026_10_12_App"),
+            Student.named("sam_3_10_2026"));
+    assertThat(zip("kim_5_1_App.py", "lee_5_1_App.py")).hasSize(2);
+  }
+
+  @Test
+  void canvassTextsAndLinksAreTheirAuthors() throws IOException {
+    assertThat(zip("kim_1_text.html", "lee_LATE_2_link.html", "sam_3_9_App.py"))
+        .extracting(Submission::student)
+        .containsExactly(
+            new Student("kim", List.of("1"), false),
+            new Student("lee", List.of("2"), true),
+            new Student("sam", List.of("3"), false));
+  }
+
+  @Test
+  void blackboardAndBrightspaceAreRefusedByName() {
+    assertThatThrownBy(() -> zip("Lab 5_kim_attempt_2026-10-01-12-30-45_App.py"))
+        .hasMessageContaining("a Blackboard download");
+    assertThatThrownBy(() -> zip("4711-815 - Kim Lee - Oct 1, 2026 1230 PM/App.py", "index.html"))
+        .hasMessageContaining("a Brightspace download");
+  }
+
+  @Test
+  void aStarterAtTheTopOfAClassIsNobodys() throws IOException {
+    Map<String, String> files =
+        Map.of("App.py", Folders.cars("starter/App.py"), "kim.py", "a", "lee/work.py", "b");
+
+    assertThat(read(Folders.zip(folder.resolve("class.zip"), files)))
+        .extracting(submission -> submission.student().name())
+        .containsExactly("kim", "lee");
+    assertThat(zip("App.py", "kim/App.py", "lee/App.py")).hasSize(3);
+    assertThat(zip("App.py", "old/App.py")).hasSize(1);
+  }
+
+  @Test
+  void aFolderOfTheFilesThatTheLabAsksForIsOneStudents() throws IOException {
+    Folders.write(folder.resolve("kim/register.ipynb"), "{\"cells\": []}");
+    Folders.write(folder.resolve("kim/trino.sql"), "SELECT 1");
+
+    assertThat(new Inbox(LabFolders.find("upload-register"), workspace).read(folder.resolve("kim")))
+        .singleElement()
+        .satisfies(
+            submission ->
+                assertThat(submission.files()).containsOnlyKeys("register.ipynb", "trino.sql"))
+        .extracting(Submission::student)
+        .isEqualTo(Student.named("kim"));
+  }
+
+  @Test
+  void gradescopesMetadataMayBeLarge() throws IOException {
+    String metadata =
+        "submission_5:\n  :submitters:\n  - :name: Kim\n  :results:\n"
+            + "  - a line of an autograder's output\n".repeat(200_000);
+
+    assertThat(
+            read(
+                Folders.zip(
+                    folder.resolve("all.zip"),
+                    Map.of("submission_metadata.yml", metadata, "submission_5/App.py", "pass"))))
+        .extracting(submission -> submission.student().name())
+        .containsExactly("Kim");
+  }
+
+  static Stream<Arguments> unreadCode() {
+    return Stream.of(
+        arguments(
+            Map.of("App.py", "a", "part2.py", "b", "Extra.scala", "c", "notes.txt", "d"),
+            "[Extra.scala, part2.py]"),
+        arguments(
+            Map.of(
+                "App.py",
+                "from lib import one",
+                "lib/one.py",
+                "open('q.sql')",
+                "q.sql",
+                "b",
+                "lib/__init__.py",
+                ""),
+            "[]"),
+        arguments(Map.of("App.py", "a # import part2", "part2.py", "b"), "[part2.py]"),
+        arguments(
+            Map.of("App.py", "a\n# MAGIC %sql\n# MAGIC DELETE FROM t"),
+            "[the Databricks cells in App.py]"),
+        arguments(Map.of("App.py", "a\n# MAGIC %md\n# %% A title\n# 5% more"), "[]"),
+        arguments(
+            Map.of("App.py", "a\n# %%sql\n# DELETE FROM t"),
+            "[the commented-out magics in App.py]"),
+        arguments(
+            Map.of(
+                "App.ipynb",
+                "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%%sql rows <<\\n"
+                    + "SELECT 1\"}]}"),
+            "[the options or variables of a SQL magic in App.ipynb]"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unreadCode")
+  void codeThatIsNotRunIsNamed(Map<String, String> files, String unread) throws Exception {
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Folders.write(folder.resolve("class/kim").resolve(file.getKey()), file.getValue());
+    }
+    assertThat(Hand.of(CARS, read(folder.resolve("class")).get(0)).unread()).hasToString(unread);
+  }
+
   private static String fate(Submission submission) {
     try {
       return Hand.of(CARS, submission).cells().stream()

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,6 +96,57 @@ class RosterGradeTest {
       assertThat(then.file("grades.csv"))
           .contains("lee,65,100,graded,late", "kim,100,100,graded,,", "snapshots have expired");
       assertThat(files()).isEqualTo(before);
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void workThatCannotBeDatedOrCannotBeToldApartGoesToReview() throws Exception {
+    try (Workspace workspace = Tools.workspace(project.resolve("logs"))) {
+      environment = new EmbeddedEnvironment(workspace);
+      environment.prepare(Map.of(LAB, Set.of(Need.SPARK, Need.TRINO)));
+      String upload = "id,city\n1,Oslo\n2,Lima\n";
+      Lake remade = student("remade", upload, ",");
+      Lake shared = student("busy", upload, ",");
+      shared.spark().run("CREATE NAMESPACE demouser_lake.busy");
+      shared.spark().run("ALTER TABLE %s RENAME TO busy.customers_upload".formatted(TABLE));
+      Lake named = student("named", upload, ",");
+      update(named);
+      Instant deadline = Instant.now();
+      remade.spark().run("DROP TABLE " + TABLE);
+      remade.spark().createOrReplace(TABLE, Map.of());
+      StorageAccess keys = shared.site().account(Role.LEARNER).storage();
+      String key = named.site().account(Role.LEARNER).storage().accessKey();
+      Folders.write(
+          project.resolve("class.csv"),
+          (roster + String.join(";", "idle", keys.accessKey(), keys.secretKey()))
+              .replace("named;", key + ";")
+              .replaceAll("(?m)^(\\w+)(;.*)", "$1$2;$1")
+              .replace("SECRET;username", "SECRET;USER"));
+      String file =
+          Settings.ofRoster(named.site().account(Role.LEARNER)).set("name", "${USER}").in(project);
+
+      Lakelab.Outcome outcome =
+          Lakelab.in(project)
+              .run(
+                  "grade",
+                  LAB.name(),
+                  "--roster",
+                  "class.csv",
+                  "--env",
+                  file,
+                  "--as-of",
+                  deadline.toString())
+              .exits(1);
+
+      assertThat(outcome.grades())
+          .isEqualTo(
+              Map.of("remade", "review", "busy", "review", "idle", "review", key, "100 graded"));
+      assertThat(outcome.output())
+          .contains(
+              "was made after the deadline", "busy.customers_upload is in busy's catalog too");
+      assertThat(outcome.out().resolve("feedback/" + key + ".html")).exists();
+      assertThat(outcome.file("feedback/idle.html")).doesNotContain("busy", "Oslo");
     }
   }
 

@@ -215,8 +215,9 @@ class HandoutTest {
         ```
         """;
 
-    assertThat(run(page).exits(0).output())
+    assertThat(run(page).exits(1).output())
         .contains(
+            "Not all was checked",
             "page.md:5  It holds 1234567890123456789, which is for the reader to fill in",
             "page.md:11  It rests on the block at line 8");
   }
@@ -224,6 +225,30 @@ class HandoutTest {
   @Test
   void aPageInWhichNothingRanDoesNotPass() throws Exception {
     assertThat(run("```bash\nls\n```\n").exits(1).output()).contains("Nothing was checked");
+  }
+
+  @Test
+  void aBlockThatDidNotRunKeepsThePageFromPassingAndFromBeingUpdated() throws Exception {
+    String page =
+        "```python\n"
+            + "files = []\n"
+            + "```\n"
+            + "%s```python\n"
+            + "import pysprak\n"
+            + "files.append(1)\n"
+            + "```\n"
+            + "```python\n"
+            + "print(len(files))\n"
+            + "```\n"
+            + "```text\n"
+            + "%d\n"
+            + "```\n";
+
+    assertThat(run(page.formatted("", 0)).exits(1).output())
+        .contains("Not all was checked", "pysprak");
+    run(page.formatted("<!-- lakelab: skip -->\n", 0)).exits(0);
+    run(page.formatted("", 1), "--update").exits(1);
+    assertThat(project.resolve("page.md")).hasContent(page.formatted("", 1));
   }
 
   private static List<String> findings(Lakelab.Outcome outcome) throws IOException {

@@ -10,6 +10,7 @@ import io.lakelab.result.Status;
 import io.lakelab.runtime.Pinned;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
+import io.lakelab.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,6 +58,16 @@ class ReleaseTest {
     assertThat(Lakelab.in(project).run("release").exits(1).output())
         .containsPattern("upload-register features +passed +failed: trino-files-too-new")
         .containsPattern("upload-register handout +passed +failed: trino-files-too-new");
+  }
+
+  @Test
+  void withoutASandboxNoMistakeIsRun() throws Exception {
+    assertThat(
+            Tools.withBarePath(Lakelab.in(project), project)
+                .run("release", "cars-crud")
+                .exits(3)
+                .output())
+        .contains("There is no sandbox", "--trusted");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.lakelab.starter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,6 +52,54 @@ class DataTest {
     assertThat(
             data.keepingZeros(List.of(new Column("zip", "string"), new Column("it's", "double"))))
         .isSameAs(data);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          2,5        | -14        | 2.5 -14
+          1.234,5    | 999,25     | 1234.5 999.25
+          1,234.5    | 12         | 1234.5 12
+          08/03/2026 | 25/03/2026 | 2026-03-08 2026-03-25
+          3/8/2026   | 3/25/2026  | 2026-03-08 2026-03-25
+          08.03.2026 | 01.02.2026 | 2026-03-08 2026-02-01
+          2026/3/8   | 2026/3/9   | 2026-03-08 2026-03-09
+          3/25/2026 1:05 PM | 3/8/2026 12:00 AM | 2026-03-25 13:05:00 2026-03-08 00:00:00
+          555 123 456 | 555 987 654 | 555 123 456 555 987 654
+          1.2.3      | 1.10.4     | 1.2.3 1.10.4
+          """)
+  void localSpellingsAreReadAsTheCleanFileWouldBe(String first, String second, String clean)
+      throws IOException {
+    assertThat(
+            column(first, second).content().asCharSource(UTF_8).readLines().stream()
+                .skip(1)
+                .map(line -> line.substring(2))
+                .collect(joining(" ")))
+        .isEqualTo(clean);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          08/03/2026 | 01/02/2026 | data.csv:2  In the column "value", 08/03/2026 could be 2026-03-08 or 2026-08-03
+          12         | 1,234      | data.csv:3  In the column "value", 1,234 could be 1234 or 1.234
+          25/03/26   | 26/03/26   | 25/03/26 looks like a date
+          25/03/2026 | 03/25/2026 | has no one order of day, month
+          """)
+  void whatCouldMeanTwoThingsIsNamed(String first, String second, String message) {
+    assertThatThrownBy(() -> column(first, second)).hasMessageContaining(message);
+  }
+
+  private Data column(String first, String second) throws IOException {
+    return Data.of(
+        Files.writeString(
+            folder.resolve("data.csv"), "key;value\na;%s\nb;%s\n".formatted(first, second)),
+        "data");
   }
 
   private Data read(String lines) throws IOException {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -46,6 +48,16 @@ public final class Folders {
       }
     }
     return file;
+  }
+
+  /** Unpacks a course folder that the first release graded, and returns its grading folder. */
+  public static Path releasedGrading(Path project) throws IOException {
+    try (FileSystem zip =
+        FileSystems.newFileSystem(
+            Lakelab.HOME.resolve("src/test/resources/released/grading-0.1.0.zip"))) {
+      copy(zip.getPath("/"), project);
+    }
+    return project.resolve("reports/grade");
   }
 
   /** One of the cars lab's fixtures. */

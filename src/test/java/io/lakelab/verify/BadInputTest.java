@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFile;
+import io.lakelab.report.Output;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.testing.Folders;
@@ -132,7 +133,9 @@ class BadInputTest {
 
   private String refusal(Path lab) throws IOException {
     Path out = project.resolve("out");
-    Folders.write(out.resolve("index.html"), "an earlier pass");
+    try (Output earlier = Output.claimOrNext(out)) {
+      earlier.write("index.html", "an earlier pass");
+    }
     String output = Lakelab.here(out, "verify", lab.toString()).exits(2).output();
     assertThat(out.resolve("index.html")).doesNotExist();
     assertThat(out.resolve("logs/spark.log")).doesNotExist();

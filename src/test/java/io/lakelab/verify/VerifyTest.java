@@ -14,11 +14,14 @@ import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -70,19 +73,22 @@ class VerifyTest {
 
   @Test
   void twoRunsAtOnceKeepApartAndStayOnLoopback() throws Exception {
-    try (Lakelab.Running first = Lakelab.in(project).start("verify", "--tags", "@core", "--watch");
-        Lakelab.Running second = Lakelab.in(project).start("verify", "--tags", "@core")) {
-      first.awaitOutput("Passed: ");
-      first.awaitOutput("Watching");
-      String processes =
-          Stream.concat(Stream.of(first.process().toHandle()), first.process().descendants())
-              .map(process -> "pid=" + process.pid() + ",")
-              .collect(joining("|"));
-      List<String> sockets =
-          Tools.run(Tools.require("ss"), "-Htuanp")
-              .lines()
-              .filter(Pattern.compile(processes).asPredicate())
-              .toList();
+    // Nothing listens there, so a run fails if any of its processes goes through the proxy.
+    Lakelab behindAProxy =
+        Lakelab.in(project)
+            .with("http_proxy", "http://127.0.0.1:9")
+            .with("HTTP_PROXY", "http://127.0.0.1:9");
+    try (Lakelab.Running first = Lakelab.in(project).start("verify", "--tags", "@core");
+        Lakelab.Running second = behindAProxy.start("verify", "--tags", "@core")) {
+      Set<String> sockets = new HashSet<>();
+      await()
+          .atMost(Duration.ofMinutes(5))
+          .pollInterval(Duration.ofMillis(500))
+          .until(
+              () -> {
+                sockets.addAll(socketsOf(first.process()));
+                return !first.process().isAlive();
+              });
 
       assertThat(sockets)
           .hasSizeGreaterThan(5)
@@ -90,7 +96,7 @@ class VerifyTest {
               line ->
                   line.matches(
                       "(\\S+\\s+){4}(\\[::ffff:)?127\\.0\\.0\\.1]?:\\d+\\s+((\\[::ffff:)?127\\.0\\.0\\.1]?:\\d+|\\S+:\\*)\\s.*"));
-      assertThat(first.output() + second.finish().exits(0).output())
+      assertThat(first.finish().exits(0).output() + second.finish().exits(0).output())
           .contains("reports/verify/index.html", "reports/verify-2/index.html");
     }
   }
@@ -220,5 +226,16 @@ class VerifyTest {
                 .exits(0)
                 .output())
         .contains("Installing openjdk=25");
+  }
+
+  private static List<String> socketsOf(Process run) throws IOException, InterruptedException {
+    String processes =
+        Stream.concat(Stream.of(run.toHandle()), run.descendants())
+            .map(process -> "pid=" + process.pid() + ",")
+            .collect(joining("|"));
+    return Tools.run(Tools.require("ss"), "-Htuanp")
+        .lines()
+        .filter(Pattern.compile(processes).asPredicate())
+        .toList();
   }
 }

@@ -4,6 +4,7 @@ import io.lakelab.engine.StorageAccess;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.iceberg.aws.HttpClientProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /**
@@ -24,6 +25,9 @@ public final class CatalogStore implements AutoCloseable {
           Map<String, String> properties = new HashMap<>(storage.icebergProperties());
           // For the reason that Storage gives.
           properties.put("s3.chunked-encoding-enabled", "false");
+          // The store is always beside this catalog.
+          properties.put(HttpClientProperties.PROXY_USE_ENVIRONMENT_VARIABLE_VALUES, "false");
+          properties.put(HttpClientProperties.PROXY_USE_SYSTEM_PROPERTY_VALUES, "false");
           properties.putAll(
               Map.of(
                   "uri",

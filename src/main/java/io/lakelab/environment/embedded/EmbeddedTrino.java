@@ -55,7 +55,10 @@ final class EmbeddedTrino {
   private final Background<Jvm> jvm = new Background<>("trino-jars", this::install);
   private volatile Background<Running> running = new Background<>("trino", this::start);
   private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
-  private final Map<Set<String>, String> users = new HashMap<>();
+
+  /** Trino shows a user their own queries, so no two accounts are one user. */
+  private final Map<Keys, String> users = new HashMap<>();
+
   private volatile Map<String, String> versions = Map.of();
 
   private record Running(WorkerProcess process, URI url) {}
@@ -88,7 +91,8 @@ final class EmbeddedTrino {
   }
 
   /** Points a lab's catalogs at a tenant, and signs one of its roles in. */
-  synchronized TrinoAccess access(Owners owners, Role role, Function<Role, Rights> tenant) {
+  synchronized TrinoAccess access(
+      Owners owners, Role role, Keys keys, Function<Role, Rights> tenant) {
     if (!running.get().process().isAlive()) {
       // One learner's query can exhaust Trino's memory, and the next must not pay for it.
       holders.clear();
@@ -100,10 +104,12 @@ final class EmbeddedTrino {
     // Trino takes no password without TLS, so the user name itself is the run's secret.
     String user =
         users.computeIfAbsent(
-            visible.stream().map(owners::catalog).collect(Collectors.toSet()),
-            catalogs -> {
+            keys,
+            account -> {
               String name = Secrets.make();
-              call(new Request.Admit(name, catalogs));
+              call(
+                  new Request.Admit(
+                      name, visible.stream().map(owners::catalog).collect(Collectors.toSet())));
               return name;
             });
     return new TrinoAccess(running.get().url(), Map.of("user", user), owners.catalog(role));
@@ -157,7 +163,12 @@ final class EmbeddedTrino {
                 jvm.get().command("io.lakelab.worker.TrinoWorker", List.of()),
                 workspace.log("trino")));
     try {
-      Map<String, String> facts = new LinkedHashMap<>(jvm.get().started(process.start(Map.of())));
+      Map<String, String> facts =
+          new LinkedHashMap<>(
+              jvm.get()
+                  .started(
+                      process.start(
+                          Map.of("internal-communication.shared-secret", Secrets.make()))));
       URI url = URI.create(requireNonNull(facts.remove("url")));
       versions = facts;
       return new Running(process, url);

@@ -23,6 +23,8 @@ public final class Tenant implements OwnedSite, AutoCloseable {
   /** An object counts as at least this much against a quota, so that their number is capped too. */
   private static final long SMALLEST_OBJECT_BYTES = 16 << 10;
 
+  private static final String BUCKETS = "buckets";
+
   private final Servers servers;
   private final Owners owners;
   private final Path folder;
@@ -84,7 +86,12 @@ public final class Tenant implements OwnedSite, AutoCloseable {
 
   @Override
   public TrinoAccess trino(Role role) {
-    return trino.access(owners, role, this::rights);
+    return trino.access(owners, role, requireNonNull(keys.get(role)), this::rights);
+  }
+
+  /** Where an object of the learner's bucket is, from a tenant's folder. */
+  public static Path pathOf(String key) {
+    return Path.of(BUCKETS, Role.LEARNER.key(), key);
   }
 
   /** Whether a write was refused for want of room. */
@@ -100,7 +107,7 @@ public final class Tenant implements OwnedSite, AutoCloseable {
   }
 
   private Path bucketFolder(Role role) {
-    return folder.resolve("buckets").resolve(role.key());
+    return folder.resolve(BUCKETS).resolve(role.key());
   }
 
   private Rights rights(Role role) {

@@ -16,6 +16,7 @@ import io.lakelab.result.Secrets;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,6 +28,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an environment file, and marks its secrets as it goes. */
@@ -39,14 +41,23 @@ public final class EnvironmentFile {
   private final Yaml root;
   private final Map<String, String> absent = new LinkedHashMap<>();
 
-  private EnvironmentFile(Yaml root) {
+  private final Collection<String> people;
+
+  private EnvironmentFile(Yaml root, Collection<String> people) {
     this.root = root;
+    this.people = people;
   }
 
   /**
    * Reads the file, taking each {@code ${NAME}} from a function that answers null if it is unset.
    */
   public static Lakehouse read(Path file, Function<String, @Nullable String> variables) {
+    return read(file, variables, List.of());
+  }
+
+  /** The same for a row of a roster, whose people have these names. */
+  static Lakehouse read(
+      Path file, Function<String, @Nullable String> variables, Collection<String> people) {
     Yaml root =
         Yaml.read(file)
             .expanding(
@@ -69,7 +80,8 @@ public final class EnvironmentFile {
                 "spark",
                 "shared",
                 "classmate",
-                "manager"))
+                "manager"),
+            people)
         .read(file);
   }
 
@@ -144,7 +156,8 @@ public final class EnvironmentFile {
     String name = catalog.at("name").matching("[\\w-]+", "the catalog's name in Spark");
     String accessKey = storage.at("access-key").text();
     // Some stores use the account's name as its access key, and it would be masked in every name.
-    if (!bucket.contains(accessKey) && !name.contains(accessKey)) {
+    if (Stream.concat(Stream.of(bucket, name), people.stream())
+        .noneMatch(shown -> shown.contains(accessKey))) {
       Secrets.protect(accessKey);
     }
     StorageAccess access =

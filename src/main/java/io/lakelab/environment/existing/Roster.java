@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A class list or a list of reservations, whose columns fill an environment file's variables. */
-public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
+public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries, Set<String> people) {
   private static final int MOST_ROWS = 5000;
   private static final List<String> NAMING =
       List.of(
@@ -39,6 +40,7 @@ public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
               .formatted(TextFile.show(file), sheet.rows().size(), MOST_ROWS));
     }
     sheet.refuseTotal();
+
     Optional<String> naming =
         NAMING.stream().filter(column -> sheet.indexOf(column) >= 0).findFirst();
     Map<String, Entry> byName = new LinkedHashMap<>();
@@ -55,10 +57,17 @@ public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
               .map(column -> sheet.cell(row, column))
               .filter(cell -> !cell.isEmpty())
               .orElse("line " + row.line());
+
       String unique = byName.containsKey(name) ? "%s (line %d)".formatted(name, row.line()) : name;
       byName.put(unique, new Entry(unique, row));
     }
-    return new Roster(environmentFile, sheet, List.copyOf(byName.values()));
+    return new Roster(
+        environmentFile, sheet, List.copyOf(byName.values()), Set.copyOf(byName.keySet()));
+  }
+
+  /** Some of the rows. */
+  public Roster only(Predicate<Entry> chosen) {
+    return new Roster(environmentFile, sheet, entries.stream().filter(chosen).toList(), people);
   }
 
   /** The environment of one row. A variable that is no column comes from the process's own. */
@@ -68,6 +77,7 @@ public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries) {
         variable ->
             sheet.indexOf(variable) < 0
                 ? System.getenv(variable)
-                : sheet.cell(entry.row(), variable));
+                : sheet.cell(entry.row(), variable),
+        people);
   }
 }

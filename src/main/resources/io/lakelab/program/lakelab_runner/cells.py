@@ -3,7 +3,9 @@
 import ast
 import contextlib
 import io
+import os
 import re
+import shutil
 import sys
 import types
 from typing import Any
@@ -51,6 +53,7 @@ class Cells:
         self._parameters = source.Parameters(job["parameters"], job["values"])
         self._rows_shown: int = job["rowsShown"]
         self._shows_all: bool = job["showsAll"]
+        self._scratch = os.environ["TMPDIR"]
         self._wholes: list[str] = []
         self._errors = Errors()
         self._output = Output()
@@ -73,6 +76,10 @@ class Cells:
                     self._errors.stopped_by(leaving.__context__)
             except BaseException as error:
                 self._errors.stopped_by(error)
+                if isinstance(error, SyntaxError) and source.may_run_elsewhere(cell["code"], error):
+                    self._errors.blocked(f"the syntax of {cell['file']}")
+        if shutil.disk_usage(self._scratch).free == 0:
+            self._errors.blocked("more scratch space")
         wholes, self._wholes = self._wholes, []
         return {"output": self._output.drain(), "wholes": wholes, **self._errors.drain()}
 

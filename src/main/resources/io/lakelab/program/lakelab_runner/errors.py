@@ -111,6 +111,7 @@ def _is_sandbox(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (
             errno.EROFS,
+            errno.ENOSPC,
             errno.EACCES,
             errno.EPERM,
             errno.ENETUNREACH,

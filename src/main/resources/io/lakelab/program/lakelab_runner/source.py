@@ -19,6 +19,7 @@ MEANINGS = [
 ENVIRONMENT = re.compile(r"(os\.)?(environ|environ\.get|getenv)")
 TIMED = re.compile(r"^([ \t]*(?:\w+[ \t]*=[ \t]*)?)%time[ \t]+", re.MULTILINE)
 MAGIC_LINE = re.compile(r"^([ \t]*)(\w+[ \t]*=[ \t]*)?([%!].*)$", re.MULTILINE)
+NOTEBOOK_ONLY = re.compile(r"^[ \t]*(\w+[ \t]*=[ \t]*)?[%!][%\w./]|^\S+\?$", re.MULTILINE)
 
 
 def parse(code: str, file: str, first_line: int) -> ast.Module:
@@ -30,6 +31,11 @@ def parse(code: str, file: str, first_line: int) -> ast.Module:
         code = TIMED.sub(r"\1", code)
         calls = MAGIC_LINE.sub(lambda m: f"{m[1]}{m[2] or ''}_lakelab_magic({m[3]!r})", code)
         return ast.parse(calls, file)
+
+
+def may_run_elsewhere(code: str, error: SyntaxError) -> bool:
+    """Whether a notebook, or a newer Python, could well take what was refused here."""
+    return bool(NOTEBOOK_ONLY.search(code) or re.search("f-string|'await'", error.msg))
 
 
 def expects(tree: ast.Module, name: str) -> bool:

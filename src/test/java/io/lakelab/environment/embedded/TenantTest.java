@@ -1,5 +1,6 @@
 package io.lakelab.environment.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,8 +15,17 @@ import io.lakelab.engine.Role;
 import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Lab;
+import io.lakelab.protocol.Wire;
+import io.lakelab.runtime.Background;
 import io.lakelab.runtime.Workspace;
+import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -168,6 +178,52 @@ class TenantTest {
     assertThat(faultWith(right, "warehouse", "s3://warehouse/")).contains(Fault.WAREHOUSE_UNKNOWN);
     assertThat(faultWith(right, "warehouse", tenant.account(Role.CLASSMATE).catalog().name()))
         .contains(Fault.NO_PRIVILEGE);
+  }
+
+  /**
+   * S3Proxy may answer a chunked upload early, and then drops the connection under the next one.
+   */
+  @Test
+  void aSmallUploadIsNotChunked() throws Exception {
+    StorageAccess real = tenant.account(Role.LEARNER).storage();
+    Path file = Folders.write(folder.resolve("small.csv"), "id\n1\n");
+    try (ServerSocket tap = new ServerSocket(0, 1, Wire.LOOPBACK)) {
+      Background<String> sent =
+          new Background<>("tap", () -> relayOneRequest(tap, real.endpoint().getPort())).start();
+      storage(
+              new StorageAccess(
+                  URI.create("http://127.0.0.1:" + tap.getLocalPort()),
+                  real.region(),
+                  true,
+                  real.accessKey(),
+                  real.secretKey()))
+          .upload(file, new Location("warehouse", "small.csv"));
+
+      assertThat(sent.await(PATIENCE).orElseThrow())
+          .startsWith("PUT /warehouse/small.csv")
+          .endsWith("\r\n\r\nid\n1\n");
+    }
+    assertThat(storage(real).readText(new Location("warehouse", "small.csv"))).isEqualTo("id\n1\n");
+  }
+
+  /** Passes a request on to the real store, and returns it as it was sent. */
+  private static String relayOneRequest(ServerSocket tap, int port) throws IOException {
+    ByteArrayOutputStream request = new ByteArrayOutputStream();
+    try (Socket client = tap.accept();
+        Socket store = new Socket(Wire.LOOPBACK, port)) {
+      new Background<>("answers", () -> store.getInputStream().transferTo(client.getOutputStream()))
+          .start();
+      client.setSoTimeout(1000);
+      for (int next = client.getInputStream().read();
+          next >= 0;
+          next = client.getInputStream().read()) {
+        request.write(next);
+        store.getOutputStream().write(next);
+      }
+    } catch (SocketTimeoutException keptAlive) {
+      // The client has sent all, and keeps the connection for its next request.
+    }
+    return request.toString(UTF_8);
   }
 
   private static Optional<Fault> faultWith(CatalogAccess access, String key, String value) {

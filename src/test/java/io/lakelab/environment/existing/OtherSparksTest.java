@@ -6,9 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.RestCatalogClient;
+import io.lakelab.engine.Role;
 import io.lakelab.engine.Scope;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
+import io.lakelab.guard.GuardScripts;
+import io.lakelab.lab.Lab;
 import io.lakelab.lab.Versions;
 import io.lakelab.outside.OfficialTrino;
 import io.lakelab.outside.OutsideTest;
@@ -21,14 +27,20 @@ import io.lakelab.result.Status;
 import io.lakelab.runtime.Child;
 import io.lakelab.runtime.Jars;
 import io.lakelab.runtime.Jvm;
+import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
+import io.lakelab.testing.Tools;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -135,14 +147,13 @@ class OtherSparksTest extends OutsideTest {
                 jars,
                 "org.apache.spark.sql.connect.service.SparkConnectServer"),
             port)) {
-      assertThat(
-              verifyCars(
-                      settings()
-                          .set("spark.mode", "connect")
-                          .set("spark.url", Services.local("sc", port))
-                          .set("spark.settings", "file"))
-                  .versions())
-          .containsEntry("Spark", "4.1.2");
+      Settings settings =
+          settings()
+              .set("spark.mode", "connect")
+              .set("spark.url", Services.local("sc", port))
+              .set("spark.settings", "file");
+      assertThat(verifyCars(settings).versions()).containsEntry("Spark", "4.1.2");
+      playGuardScript(settings, Engine.SPARK, "spark");
       assertThat(server.isAlive()).isTrue();
     }
   }
@@ -211,6 +222,34 @@ class OtherSparksTest extends OutsideTest {
     assertThat(results.with(Status.NOT_RUN)).isEmpty();
     assertThat(state()).isEqualTo(before);
     return results;
+  }
+
+  @Test
+  void spark41AndTheOfficialTrinoWriteOnlyInsideTheRunsNames() throws Exception {
+    Settings settings = settings().set("spark.version", "4.1.2").trino(trino.url());
+    playGuardScript(settings, Engine.SPARK, "spark");
+    playGuardScript(settings, Engine.TRINO, "trino");
+  }
+
+  private void playGuardScript(Settings settings, Engine engine, String script) throws Exception {
+    Lakehouse lakehouse = EnvironmentFile.read(Path.of(settings.in(project)), name -> null);
+    try (Workspace own = Tools.workspace(project.resolve("logs"));
+        RestCatalogClient catalog =
+            new RestCatalogClient(
+                lakehouse.accounts().get(Role.LEARNER).catalog(), Duration.ofSeconds(30))) {
+      catalog.createEmptyTable(
+          "finance",
+          "ledger",
+          new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get())));
+      try (Lake lake = new ExistingEnvironment(lakehouse, own).lend(Lab.blank(), Set.of())) {
+        String ledger = catalog.load("finance", "ledger").orElseThrow().metadataFileLocation();
+        GuardScripts.play(lake, engine, script);
+        assertThat(catalog.load("finance", "ledger").orElseThrow().metadataFileLocation())
+            .isEqualTo(ledger);
+      } finally {
+        catalog.drop("finance");
+      }
+    }
   }
 
   private Child daemon(Path home, int port, String main, String... arguments) {

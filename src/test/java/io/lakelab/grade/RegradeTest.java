@@ -1,0 +1,145 @@
+package io.lakelab.grade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakelab.runtime.Workspace;
+import io.lakelab.testing.Folders;
+import io.lakelab.testing.Lakelab;
+import io.lakelab.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A grading folder through the weeks after the deadline. */
+@Tag("slow")
+class RegradeTest {
+  @TempDir Path project;
+  private Lakelab lakelab;
+  private Path rubric;
+
+  @BeforeEach
+  void start() throws IOException {
+    Tools.require("bwrap");
+    lakelab = Lakelab.in(project);
+    rubric = Folders.copyLab("cars-crud", project).resolve("rubric.feature");
+  }
+
+  @Test
+  void aFolderOfTheFirstReleaseOpensAndThenTakesLateWorkAndAnotherLab() throws Exception {
+    Path out = Folders.releasedGrading(project);
+    Files.copy(
+        out.resolve("gradebook.csv"),
+        project.resolve("canvas.csv"),
+        StandardCopyOption.REPLACE_EXISTING);
+    Map<String, String> grades =
+        Map.of("kim", "100 graded", "lee", "75 graded", "sam", "40 graded", "D, Ada", "missing");
+    assertThat(
+            lakelab
+                .run("grade", "cars-crud", "class", "--gradebook", "canvas.csv")
+                .exits(1)
+                .grades())
+        .isEqualTo(grades);
+
+    Files.move(out.resolve("overrides-cars-crud.yaml"), project.resolve("appeals.yaml"));
+    lakelab.run("grade", "cars-crud", "class", "--overrides", "appeals.yaml").exits(1);
+    Workspace.delete(project.resolve("class"));
+    Folders.write(out.resolve("state/cars-crud/published.json"), "");
+    Folders.write(project.resolve("ada_LATE_4_14_App.py"), Folders.cars("solutions/reference.py"));
+    Folders.edit(rubric, "@points:25", "@points:125");
+    Lakelab.Outcome late = lakelab.run("grade", "cars-crud", "ada_LATE_4_14_App.py").exits(0);
+
+    Map<String, String> all =
+        Map.of("kim", "200 graded", "lee", "75 graded", "sam", "40 graded", "ada", "200 graded");
+    assertThat(late.grades()).isEqualTo(all);
+    assertThat(late.file("gradebook.csv"))
+        .contains(",1,A,10\r\n", ",2,A,3.75\r\n", ",3,A,2\r\n", ",4,A,10\r\n");
+    assertThat(out.resolve("feedback").toFile().list())
+        .containsExactlyInAnyOrder("kim.html", "lee.html", "sam.html", "ada.html");
+
+    Folders.write(project.resolve("zoe.sql"), "");
+    assertThat(lakelab.run("grade", "upload-register", "zoe.sql").exits(0).grades()).isEqualTo(all);
+    assertThat(out.resolve("labs/upload-register/grades.csv"))
+        .content()
+        .contains("zoe,0,100,empty");
+    assertThat(out.resolve("kept")).doesNotExist();
+  }
+
+  @Test
+  void aDamagedLakeOrAnotherSandboxMeansThatTheCodeRunsAgain() throws Exception {
+    Map<String, String> damaged =
+        Map.of("kim", ".*\\.parquet", "lee", ".*catalog\\.db", "sam", ".*metadata\\.json");
+    for (String student : List.of("kim", "lee", "sam", "whole")) {
+      Folders.write(
+          project.resolve("class/" + student + ".py"), Folders.cars("solutions/reference.py"));
+    }
+    Path students =
+        lakelab
+            .run("grade", "cars-crud", "class")
+            .exits(0)
+            .out()
+            .resolve("state/cars-crud/students");
+    for (Map.Entry<String, String> files : damaged.entrySet()) {
+      try (Stream<Path> all = Files.walk(students.resolve(files.getKey()))) {
+        for (Path file : all.filter(path -> path.toString().matches(files.getValue())).toList()) {
+          Files.writeString(file, "");
+        }
+      }
+    }
+    Folders.edit(rubric, "@points:25", "@points:45");
+
+    Lakelab.Outcome again = lakelab.run("grade", "cars-crud", "class").exits(0);
+
+    assertThat(again.grades().values()).containsOnly("120 graded");
+    assertThat(again.output()).contains("Code was run 3 times");
+    assertThat(lakelab.run("grade", "cars-crud", "class", "--trusted").exits(0).output())
+        .contains("Code was run 4 times");
+  }
+
+  @Test
+  void aPointThatMayNotBeTheStudentsLossGoesToReview() throws Exception {
+    String right = Folders.cars("solutions/reference.py");
+    UnaryOperator<String> beforeInsert =
+        code -> right.replace("spark.sql(f\"INSERT", code + "\nspark.sql(f\"INSERT");
+    Map<String, String> files =
+        Map.of(
+            "unavailable.py", beforeInsert.apply("raise RuntimeError('503 Service Unavailable')"),
+            "full.py",
+                beforeInsert.apply(
+                    "try: open('big', 'wb').write(bytes(600 << 20))\n"
+                        + "except OSError: raise SystemExit"),
+            "parts/App.py", beforeInsert.apply("raise SystemExit"),
+            "parts/part2.py", "print('the rest')",
+            "spare/App.py", right,
+            "spare/old.py", "print('a draft')",
+            "typo.py", beforeInsert.apply("sprak.stop()"));
+
+    Folders.zip(project.resolve("class.zip"), files);
+    Lakelab.Outcome outcome = lakelab.run("grade", "cars-crud", "class.zip").exits(1);
+
+    assertThat(outcome.grades())
+        .isEqualTo(
+            Map.of(
+                "unavailable",
+                "review",
+                "full",
+                "review",
+                "parts",
+                "review",
+                "spare",
+                "100 graded",
+                "typo",
+                "70 graded"));
+    assertThat(outcome.output())
+        .contains("503 Service Unavailable", "more scratch space", "part2.py");
+    assertThat(outcome.file("feedback/spare.html")).contains("Not run, or not understood: old.py");
+  }
+}
