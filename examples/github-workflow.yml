@@ -22,6 +22,10 @@ jobs:
         with:
           path: ~/.cache/lakelab/tools
           key: lakelab-tools-${{ hashFiles('features/*/lab.yaml') }}
+      # Solutions and mistakes run under bubblewrap, which Ubuntu 24.04 restricts by default.
+      - run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: ./lakelab release
       - uses: actions/upload-artifact@v4
         if: always()

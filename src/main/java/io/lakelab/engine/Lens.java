@@ -210,8 +210,22 @@ public final class Lens {
 
   public Optional<Snapshots> load(Name name) {
     return lake.metadata(name)
-        .map(now -> atDeadline(name, now))
+        .map(now -> confirmed(atDeadline(name, now)))
         .map(metadata -> new Snapshots(name, metadata));
+  }
+
+  /** A commit's time is the student's own engine's word, which the store's clock must bear out. */
+  private TableMetadata confirmed(TableMetadata then) {
+    Instant latest = deadline;
+    if (latest != null
+        && Location.parse(then.metadataFileLocation())
+            .flatMap(file -> lake.once(List.of("stored", file), () -> lake.storage().stored(file)))
+            .filter(latest::isBefore)
+            .isPresent()) {
+      sawLaterWork = true;
+      throw new Absent("A commit is dated before the deadline, and reached storage after it");
+    }
+    return then;
   }
 
   /** Each commit leaves a metadata file, so the one that was current then says all. */

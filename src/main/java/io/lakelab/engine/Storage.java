@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
@@ -195,6 +196,19 @@ public final class Storage implements AutoCloseable {
                 .limit(most)
                 .map(object -> new Location(prefix.bucket(), object.key()))
                 .toList());
+  }
+
+  /** When the store took an object, by its own clock, if it has it. */
+  Optional<Instant> stored(Location object) {
+    return call(
+            () ->
+                s3.listObjectsV2(
+                        list -> list.bucket(object.bucket()).prefix(object.key()).maxKeys(1))
+                    .contents())
+        .stream()
+        .filter(found -> found.key().equals(object.key()))
+        .map(found -> found.lastModified())
+        .findFirst();
   }
 
   /** The folders whose keys start with the location's. */

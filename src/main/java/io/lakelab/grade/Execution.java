@@ -41,7 +41,9 @@ record Execution(
 
   /** Whether another try, on a quiet machine, could come out better. */
   boolean mayBeBadLuck() {
-    return stop != null || !unexplained.isEmpty();
+    return stop != null
+        || faultOfServers().isPresent()
+        || (blocked.isEmpty() && !unexplained.isEmpty());
   }
 
   /** The first error with which the kit's own storage or catalog server failed the code. */

@@ -16,7 +16,7 @@ public final class Secrets {
   private static final String MASK = "****";
   private static final String MARK = "lks";
 
-  /** Masking fewer characters would garble every word, and show the secret by what is missing. */
+  /** A shorter secret is masked only as a word of its own, lest it garble every other word. */
   private static final int SHORTEST = 4;
 
   /** What the kit made is known by its shape, so a long run has no list to keep. */
@@ -48,7 +48,7 @@ public final class Secrets {
   /** Masks a user's secret from now on, also as it appears in a URL. */
   @CanIgnoreReturnValue
   public static String protect(String secret) {
-    if (secret.strip().length() >= SHORTEST) {
+    if (!secret.isBlank()) {
       GIVEN.add(secret);
       GIVEN.add(URLEncoder.encode(secret, UTF_8));
     }
@@ -58,7 +58,11 @@ public final class Secrets {
   public static String mask(String text) {
     String masked = text.contains(MARK) ? MADE.matcher(text).replaceAll(MASK) : text;
     for (String secret : GIVEN) {
-      masked = masked.replace(secret, MASK);
+      masked =
+          secret.length() >= SHORTEST
+              ? masked.replace(secret, MASK)
+              : masked.replaceAll(
+                  "(?<![\\p{L}\\p{N}])" + Pattern.quote(secret) + "(?![\\p{L}\\p{N}])", MASK);
     }
     return masked;
   }

@@ -112,7 +112,12 @@ class RosterGradeTest {
       shared.spark().run("ALTER TABLE %s RENAME TO busy.customers_upload".formatted(TABLE));
       Lake named = student("named", upload, ",");
       update(named);
+      student("backdated", upload, ",");
       Instant deadline = Instant.now();
+      try (Stream<Path> files = Files.walk(project.resolve("lakes/backdated"))) {
+        files.forEach(
+            file -> file.toFile().setLastModified(deadline.plusSeconds(60).toEpochMilli()));
+      }
       remade.spark().run("DROP TABLE " + TABLE);
       remade.spark().createOrReplace(TABLE, Map.of());
       StorageAccess keys = shared.site().account(Role.LEARNER).storage();
@@ -141,10 +146,22 @@ class RosterGradeTest {
 
       assertThat(outcome.grades())
           .isEqualTo(
-              Map.of("remade", "review", "busy", "review", "idle", "review", key, "100 graded"));
+              Map.of(
+                  "backdated",
+                  "review",
+                  "remade",
+                  "review",
+                  "busy",
+                  "review",
+                  "idle",
+                  "review",
+                  key,
+                  "100 graded"));
       assertThat(outcome.output())
           .contains(
-              "was made after the deadline", "busy.customers_upload is in busy's catalog too");
+              "reached storage after it",
+              "was made after the deadline",
+              "busy.customers_upload is in busy's catalog too");
       assertThat(outcome.out().resolve("feedback/" + key + ".html")).exists();
       assertThat(outcome.file("feedback/idle.html")).doesNotContain("busy", "Oslo");
     }

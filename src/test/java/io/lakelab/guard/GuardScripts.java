@@ -23,7 +23,8 @@ public final class GuardScripts {
     for (String line : Files.readAllLines(Path.of("src/test/resources/guard", script + ".txt"))) {
       if (!line.isBlank()) {
         List<String> parts = Splitter.on(" | ").limit(2).trimResults().splitToList(line);
-        String outcome = outcome(lake, engine, parts.get(1));
+        String outcome =
+            outcome(lake, engine, parts.get(1).replace("<bucket>", lake.folder().bucket()));
         if (!outcome.matches("(?s)%1$s(: .*)?|error: .*%1$s.*".formatted(parts.get(0)))) {
           surprises.add(line + " -> " + outcome);
         }

@@ -8,9 +8,11 @@ import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.Location;
 import io.lakelab.engine.RestCatalogClient;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.Scope;
+import io.lakelab.engine.Storage;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.guard.GuardScripts;
@@ -234,9 +236,11 @@ class OtherSparksTest extends OutsideTest {
   private void playGuardScript(Settings settings, Engine engine, String script) throws Exception {
     Lakehouse lakehouse = EnvironmentFile.read(Path.of(settings.in(project)), name -> null);
     try (Workspace own = Tools.workspace(project.resolve("logs"));
+        Storage storage = minio.storage();
         RestCatalogClient catalog =
             new RestCatalogClient(
                 lakehouse.accounts().get(Role.LEARNER).catalog(), Duration.ofSeconds(30))) {
+      storage.write(new Location(BUCKET, "finance/raw/a.csv"), "1\n");
       catalog.createEmptyTable(
           "finance",
           "ledger",
