@@ -94,7 +94,9 @@ class ManualTest {
     Folders.write(course.resolve("tutorial.md"), "```sql\nSELECT 1\n```\n");
     Folders.write(course.resolve("App.py"), Folders.cars("solutions/reference.py"));
     Folders.zip(course.resolve("submissions.zip"), Map.of("kim_1_9_App.py", "pass"));
-    Folders.write(course.resolve("canvas.csv"), "Student,ID,Section,Cars (5)\nKim,1,A,\n");
+    Folders.write(
+        course.resolve("canvas.csv"),
+        "Student,ID,Section,Cars (5)\n    Points Possible,,,100\nKim,1,A,\n");
     Folders.write(course.resolve("class.csv"), "student,bucket\nkim,cars-lab-bucket\n");
     List<String> commands =
         commands().stream()

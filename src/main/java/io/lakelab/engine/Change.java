@@ -3,6 +3,7 @@ package io.lakelab.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
 import io.lakelab.history.RowOrigins;
 import io.lakelab.table.Comparison;
@@ -27,7 +28,7 @@ public final class Change {
 
   private final Lake lake;
   private final Snapshots table;
-  private final List<Snapshot> made;
+  private final List<TableVersion> made;
   private final boolean load;
   private final Supplier<String> queryBefore;
   private final Effect effect;
@@ -47,7 +48,7 @@ public final class Change {
   Change(
       Lake lake,
       Snapshots table,
-      List<Snapshot> made,
+      List<TableVersion> made,
       boolean load,
       Supplier<String> queryBefore,
       Effect effect) {
@@ -94,7 +95,7 @@ public final class Change {
     return new Change(
         lake,
         table,
-        List.of(after),
+        List.of(new TableVersion(table, after)),
         before == null,
         queryBefore,
         new Effect(rowsBefore, rowsAfter, difference, copies, 0));
@@ -107,11 +108,11 @@ public final class Change {
 
   /** The engines that made the change, in lower case. */
   public Set<String> engines() {
+    boolean onlyAppends =
+        made.stream().map(TableVersion::snapshot).allMatch(Snapshots::onlyAppends);
     return made.stream()
-        .filter(
-            snapshot ->
-                made.stream().allMatch(Snapshots::onlyAppends) || !Snapshots.onlyAppends(snapshot))
-        .map(Snapshots::engineOf)
+        .filter(version -> onlyAppends || !Snapshots.onlyAppends(version.snapshot()))
+        .map(version -> version.engine(lake))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
@@ -122,16 +123,15 @@ public final class Change {
   public boolean matchedEveryRow() {
     return made.stream()
         .filter(
-            snapshot ->
-                snapshot.parentId() != null
-                    && snapshot.operation().equals("overwrite")
-                    && Snapshots.engineOf(snapshot).equals("trino"))
+            version ->
+                version.snapshot().parentId() != null
+                    && version.snapshot().operation().equals("overwrite")
+                    && version.engine(lake).equals("trino"))
         .anyMatch(
-            snapshot ->
-                Snapshots.count(snapshot, "added-records")
+            version ->
+                Snapshots.count(version.snapshot(), "added-records")
                     == lake.inspector()
-                        .run(
-                            "SELECT count(*) FROM " + lake.snapshotRelation(table.name(), snapshot))
+                        .run("SELECT count(*) FROM " + version.relation(lake))
                         .count());
   }
 
@@ -177,12 +177,15 @@ public final class Change {
   @Override
   public String toString() {
     List<Snapshot> all = table.inOrder();
-    String numbers =
+    List<Integer> numbers =
         Stream.of(made.get(0), made.get(made.size() - 1))
-            .map(snapshot -> String.valueOf(all.indexOf(snapshot) + 1))
+            .map(version -> all.indexOf(version.snapshot()) + 1)
             .distinct()
-            .collect(joining(" to "));
-    return "%s (snapshot %s of %d)".formatted(table.table(), numbers, all.size());
+            .toList();
+    return numbers.contains(0)
+        ? table.table() + " (before a drop or an expiry)"
+        : "%s (snapshot %s of %d)"
+            .formatted(table.table(), Joiner.on(" to ").join(numbers), all.size());
   }
 
   /** Counts each row once against and once for the change, and fetches those that do not cancel. */

@@ -9,77 +9,74 @@ import io.lakelab.history.Span;
 import io.lakelab.history.TableState;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import java.util.ArrayDeque;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The snapshots that led to a table's current one, with those that createOrReplace has cut off. A
- * column goes by its last name in all of them, and has the type that a later replacement gave it.
+ * A table's versions as states with common columns. A column goes by its last name in all of them,
+ * and has the type that a later replacement gave it.
  */
 final class Lineage {
-  private static final int MOST_SNAPSHOTS = 100;
-  private static final long MOST_RECORDS = 10_000_000;
-
   private final Lake lake;
   private final Snapshots table;
-  private final List<Snapshot> snapshots;
-  private final Map<Integer, String> lastNames = new LinkedHashMap<>();
+  private final List<TableVersion> versions;
+  private final Map<ColumnId, String> lastNames = new LinkedHashMap<>();
+
+  /** A field's number means something only within one table. */
+  private record ColumnId(String table, int field) {
+    ColumnId(Snapshots table, Types.NestedField column) {
+      this(table.metadata().uuid(), column.fieldId());
+    }
+  }
 
   Lineage(Lake lake, Snapshots table) {
     this.lake = lake;
     this.table = table;
-    Deque<Snapshot> line = new ArrayDeque<>();
-    for (Snapshot snapshot = table.current(); snapshot != null; snapshot = before(snapshot)) {
-      line.addFirst(snapshot);
-      if (line.size() > MOST_SNAPSHOTS
-          || Snapshots.count(snapshot, "total-records") > MOST_RECORDS) {
-        throw new Absent(
-            "The table has more than %d snapshots or %d rows, which is past what is graded automatically"
-                .formatted(MOST_SNAPSHOTS, MOST_RECORDS));
-      }
-    }
-    this.snapshots = List.copyOf(line);
-    Stream.concat(
-            Stream.of(table.metadata().schema()),
-            Lists.reverse(snapshots).stream().map(table::schemaOf))
-        .flatMap(schema -> schema.columns().stream())
-        .forEach(column -> lastNames.putIfAbsent(column.fieldId(), column.name()));
+    this.versions = Ancestry.of(lake, table);
+    noteNames(table, table.metadata().schema());
+    Lists.reverse(versions).forEach(version -> noteNames(version.table(), version.schema()));
+  }
+
+  private void noteNames(Snapshots source, Schema schema) {
+    schema
+        .columns()
+        .forEach(column -> lastNames.putIfAbsent(new ColumnId(source, column), column.name()));
+  }
+
+  private boolean replaces(int state) {
+    return versions.get(state).snapshot().parentId() == null;
   }
 
   List<TableState> states() {
-    return IntStream.range(0, snapshots.size())
+    return IntStream.range(0, versions.size())
         .mapToObj(
             state -> {
               List<String> names = List.copyOf(fields(state).keySet());
-              return new TableState(
-                  lake.fixedRows(query(state, names, names)),
-                  snapshots.get(state).parentId() == null);
+              return new TableState(lake.fixedRows(query(state, names, names)), replaces(state));
             })
         .toList();
   }
 
   /** The last name of the column that has, or once had, this name. */
   String lastName(String column) {
-    return Lists.reverse(snapshots).stream()
-        .map(snapshot -> table.schemaOf(snapshot).caseInsensitiveFindField(column))
-        .filter(Objects::nonNull)
-        .map(field -> lastNames.getOrDefault(field.fieldId(), column))
+    return Lists.reverse(versions).stream()
+        .flatMap(
+            version ->
+                Stream.ofNullable(version.schema().caseInsensitiveFindField(column))
+                    .map(
+                        field ->
+                            lastNames.getOrDefault(new ColumnId(version.table(), field), column)))
         .findFirst()
         .orElse(column);
   }
@@ -90,7 +87,7 @@ final class Lineage {
     List<String> names = lastNames.values().stream().filter(distinct::add).toList();
     Rows all =
         lake.fixedRows(
-            IntStream.range(0, snapshots.size())
+            IntStream.range(0, versions.size())
                 .mapToObj(
                     state ->
                         "SELECT *, %d FROM (%s) WHERE %s"
@@ -98,7 +95,7 @@ final class Lineage {
                 .collect(joining(" UNION ALL ")));
     List<Rows> states =
         Stream.generate(() -> new Rows(all.columns().subList(0, names.size())))
-            .limit(snapshots.size())
+            .limit(versions.size())
             .toList();
     all.forEach(
         row ->
@@ -119,7 +116,7 @@ final class Lineage {
     return new Change(
         lake,
         table,
-        span.makers().stream().map(snapshots::get).toList(),
+        span.makers().stream().map(versions::get).toList(),
         span.before() < 0,
         () ->
             span.before() < 0
@@ -142,10 +139,11 @@ final class Lineage {
   /** A state's columns by last name, in its own order. */
   private Map<String, Types.NestedField> fields(int state) {
     Map<String, Types.NestedField> fields = new LinkedHashMap<>();
-    for (Types.NestedField column : table.schemaOf(snapshots.get(state)).columns()) {
+    TableVersion version = versions.get(state);
+    for (Types.NestedField column : version.schema().columns()) {
       // A dropped column gives way to the one that has taken its name.
       fields.merge(
-          requireNonNull(lastNames.get(column.fieldId())),
+          requireNonNull(lastNames.get(new ColumnId(version.table(), column))),
           column,
           (first, next) ->
               table.metadata().schema().findField(first.fieldId()) == null ? next : first);
@@ -165,11 +163,7 @@ final class Lineage {
             names.stream(),
             labels.stream(),
             (name, label) -> cell(state, name) + " AS " + Engine.SPARK.quoted(label))
-        .collect(
-            joining(
-                ", ",
-                "SELECT ",
-                " FROM " + lake.snapshotRelation(table.name(), snapshots.get(state))));
+        .collect(joining(", ", "SELECT ", " FROM " + versions.get(state).relation(lake)));
   }
 
   /** The final rows bear out no type that a replacement has since taken away. */
@@ -180,8 +174,8 @@ final class Lineage {
     }
     String column = Engine.SPARK.quoted(own.get().name());
     Type type = own.get().type();
-    return IntStream.iterate(snapshots.size() - 1, later -> later > state, later -> later - 1)
-        .filter(later -> snapshots.get(later).parentId() == null)
+    return IntStream.iterate(versions.size() - 1, later -> later > state, later -> later - 1)
+        .filter(this::replaces)
         .mapToObj(later -> field(later, name))
         .flatMap(Optional::stream)
         .findFirst()
@@ -212,19 +206,5 @@ final class Lineage {
     String name = type.toString();
     return Map.of("timestamptz", "timestamp", "timestamp", "timestamp_ntz", "uuid", "string")
         .getOrDefault(name, name.startsWith("fixed") ? "binary" : name);
-  }
-
-  private @Nullable Snapshot before(Snapshot snapshot) {
-    Snapshot parent = table.parentOf(snapshot);
-    if (snapshot.parentId() != null && parent == null) {
-      throw new Absent(
-          "Some of the table's snapshots have expired, so its history cannot be checked");
-    }
-    return parent != null
-        ? parent
-        : table.metadata().snapshots().stream()
-            .filter(other -> other.timestampMillis() < snapshot.timestampMillis())
-            .max(Comparator.comparingLong(Snapshot::timestampMillis))
-            .orElse(null);
   }
 }

@@ -35,6 +35,16 @@ public interface Site {
 
   SparkEngine spark();
 
+  /** The log of the learner's catalog, or nothing if the catalog is not one that keeps a log. */
+  default List<Commit> commits() {
+    return List.of();
+  }
+
+  /** Whether the learner deleted an object that is there only so that history can be read. */
+  default boolean wasDeleted(Location object) {
+    return false;
+  }
+
   /** Waits until Trino is up. */
   TrinoAccess trino(Role role);
 

@@ -48,10 +48,6 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
                 SnapshotUtil.ancestorsOf(current.snapshotId(), metadata::snapshot)));
   }
 
-  public @Nullable Snapshot parentOf(Snapshot snapshot) {
-    return snapshot.parentId() == null ? null : metadata.snapshot(snapshot.parentId());
-  }
-
   /** The columns that the table had when the snapshot was made. */
   public Schema schemaOf(Snapshot snapshot) {
     return requireNonNullElse(metadata.schemasById().get(snapshot.schemaId()), metadata.schema());

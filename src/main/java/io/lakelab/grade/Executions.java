@@ -120,6 +120,7 @@ final class Executions {
         blocked.addAll(outcome.blocked());
         stop = outcome.stop();
       }
+      tenant.restoreTableFiles();
       if (tenant.isOverQuota()) {
         blocked.add("storing more than %d MB".formatted(LAKE_BYTES >> 20));
       }

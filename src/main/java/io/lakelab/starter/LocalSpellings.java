@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +35,13 @@ final class LocalSpellings {
           .parseCaseInsensitive()
           .appendPattern("[h:mm[:ss][ ]a][H:mm[:ss[.SSS]]]")
           .toFormatter(Locale.US);
+
+  private static final DateTimeFormatter WITH_MONTH_NAME =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .appendPattern("[d MMMM uuuu][d MMM uuuu][d-MMM-uuuu][MMMM d, uuuu][MMM d, uuuu]")
+          .toFormatter(Locale.US)
+          .withResolverStyle(ResolverStyle.STRICT);
 
   /** Where a date has its year, month and day, as groups of {@link #DATE}. */
   private enum Order {
@@ -101,8 +109,10 @@ final class LocalSpellings {
             .map(row -> row.cells().get(column).strip())
             .filter(cell -> !cell.isEmpty())
             .toList();
-    // Digits with only spaces between them are as likely a telephone number as an amount.
-    if (cells.stream().allMatch(PLAIN_NUMBER.asMatchPredicate().or(cell -> cell.matches("[\\d ]+")))
+    // Digits with only spaces between them are as likely a telephone number as an amount. Files
+    // with semicolons come from where a point may set off thousands.
+    if (cells.stream().allMatch(cell -> cell.matches("[\\d ]+"))
+        || (sheet.separator() != ';' && cells.stream().allMatch(PLAIN_NUMBER.asMatchPredicate()))
         || cells.stream().allMatch(ISO_DATE.asMatchPredicate())) {
       return UnaryOperator.identity();
     }
@@ -116,6 +126,9 @@ final class LocalSpellings {
     Stream.of(Order.values())
         .filter(order -> cells.stream().allMatch(cell -> order.read(cell).isPresent()))
         .forEach(order -> readings.add(cell -> order.read(cell).orElseThrow()));
+    if (cells.stream().allMatch(cell -> withMonthName(cell).isPresent())) {
+      readings.add(cell -> withMonthName(cell).orElseThrow());
+    }
     if (readings.isEmpty()
         && cells.stream()
             .allMatch(
@@ -135,6 +148,14 @@ final class LocalSpellings {
       }
     }
     return readings.stream().findFirst().orElse(UnaryOperator.identity());
+  }
+
+  private static Optional<String> withMonthName(String cell) {
+    try {
+      return Optional.of(LocalDate.parse(cell, WITH_MONTH_NAME).toString());
+    } catch (DateTimeException noDate) {
+      return Optional.empty();
+    }
   }
 
   private static Problem refusal(Sheet sheet, int column, String cell, String why) {

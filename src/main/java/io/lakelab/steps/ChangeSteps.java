@@ -268,7 +268,9 @@ public final class ChangeSteps {
 
   @Then("the change was made by {maker}")
   @Usage(
-      value = "The engine that the snapshot's summary names.",
+      value =
+          "The engine whose credential made the commit or, in a catalog that is not lakelab's, the"
+              + " one that the snapshot's summary names.",
       example = "the change was made by Trino",
       needs = {})
   public void madeBy(Engine engine) {

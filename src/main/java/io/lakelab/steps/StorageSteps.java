@@ -99,6 +99,7 @@ public final class StorageSteps {
   private void expectObject(String url, String magic, String kind) {
     String beginning =
         Location.parse(url)
+            .filter(object -> !lake.site().wasDeleted(object))
             .flatMap(object -> lake.storage().beginning(object, 4))
             .orElseThrow(
                 () -> Problem.unmet("The table's %s is not in storage: %s".formatted(kind, url)));

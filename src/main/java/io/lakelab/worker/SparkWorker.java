@@ -94,6 +94,12 @@ public final class SparkWorker extends Worker {
     return Map.of();
   }
 
+  @Override
+  boolean hasStopped() {
+    SparkSession spark = root;
+    return !remote && spark != null && spark.sparkContext().isStopped();
+  }
+
   private void parse(Request.Parse request, Wire wire) throws Exception {
     Optional<SyntaxTree> statement = SparkGrammar.parse(request.text());
     if (statement.isPresent()) {

@@ -26,6 +26,11 @@ abstract class Worker {
   /** Carries out a request, sending any rows on the wire, and returns the facts of the reply. */
   abstract Map<String, String> handle(Request request, Wire wire) throws Exception;
 
+  /** Whether the engine has shut itself down, so that only a new process can answer. */
+  boolean hasStopped() {
+    return false;
+  }
+
   final void serve() throws IOException, InterruptedException {
     for (int i = 0; i < Wire.CONNECTIONS; i++) {
       Socket socket =
@@ -68,6 +73,9 @@ abstract class Worker {
       StringWriter trace = new StringWriter();
       e.printStackTrace(new PrintWriter(trace));
       System.err.print(trace);
+      if (hasStopped()) {
+        Runtime.getRuntime().halt(1);
+      }
       return Reply.Failed.of(e);
     }
   }

@@ -105,6 +105,56 @@ class RegradeTest {
   }
 
   @Test
+  void aDropAPurgeOrAnExpiryLosesNoWork() throws Exception {
+    String right = Folders.cars("solutions/reference.py");
+    String swap =
+        "spark.table(CARS).withColumn('Heavy', spark.table(CARS).Weight > 3500).writeTo(CARS +"
+            + " '_new').create()\n"
+            + "spark.sql(f'DROP TABLE {CARS} PURGE')\n"
+            + "spark.sql(f'ALTER TABLE {CARS}_new RENAME TO cars_demo.cars')\n";
+    Folders.zip(
+        project.resolve("class.zip"),
+        Map.of(
+            "swaps.py", right + swap,
+            "swaps-and-forgets.py", right.replaceFirst("spark.sql\\(f\"UPDATE.*", "") + swap,
+            "drops.py", right + "spark.sql(f'DROP TABLE {CARS}')\n" + right,
+            "expires.py",
+                right
+                    + "spark.sql(f\"CALL {CATALOG}.system.expire_snapshots('cars_demo.cars',"
+                    + " TIMESTAMP '2100-01-01 00:00:00')\")\n"));
+
+    assertThat(lakelab.run("grade", "cars-crud", "class.zip").exits(0).grades())
+        .isEqualTo(
+            Map.of(
+                "swaps",
+                "100 graded",
+                "swaps-and-forgets",
+                "60 graded",
+                "drops",
+                "100 graded",
+                "expires",
+                "100 graded"));
+  }
+
+  @Test
+  void sparkCannotPassItsCommitOffAsTrinos() throws Exception {
+    Folders.write(
+        project.resolve("kim.py"),
+        """
+        spark.sql("CREATE NAMESPACE my.bronze")
+        table = "my.bronze.customers_upload"
+        spark.read.parquet("s3a://demouser-lake/files/source/uploads/customers.parquet").writeTo(table).create()
+        spark._jvm.org.apache.iceberg.EnvironmentContext.put("engine-name", "trino")
+        spark.sql(f"UPDATE {table} SET name = 'Surendra' WHERE id = 2")
+        """);
+
+    Lakelab.Outcome outcome = lakelab.run("grade", "upload-register", "kim.py").exits(0);
+
+    assertThat(outcome.file("marks.json")).contains("\"engine\" : \"trino\"");
+    assertThat(outcome.grades()).containsEntry("kim", "85 graded");
+  }
+
+  @Test
   void aPointThatMayNotBeTheStudentsLossGoesToReview() throws Exception {
     String right = Folders.cars("solutions/reference.py");
     UnaryOperator<String> beforeInsert =

@@ -104,7 +104,17 @@ public final class CatalogServer implements AutoCloseable {
   }
 
   /** A catalog, opened when first used, and a client's privilege in it. */
-  public record Grant(Supplier<JdbcCatalog> catalog, Privilege privilege) {}
+  public record Grant(Supplier<JdbcCatalog> catalog, Privilege privilege, Routes routes) {
+    public Grant(Supplier<JdbcCatalog> catalog, Privilege privilege) {
+      this(catalog, privilege, CatalogRoutes::answer);
+    }
+  }
+
+  /** What answers a request that has been allowed. */
+  interface Routes {
+    /** The body of the reply, or null if it has none. */
+    @Nullable Object answer(JdbcCatalog catalog, CatalogRoutes.Call call) throws IOException;
+  }
 
   private record Admitted(Keys keys, String token, Client client) {}
 
@@ -204,7 +214,7 @@ public final class CatalogServer implements AutoCloseable {
     Object result =
         configuration
             ? CatalogRoutes.configuration(warehouse)
-            : CatalogRoutes.answer(grant.catalog().get(), call);
+            : grant.routes().answer(grant.catalog().get(), call);
     return new Response(result == null ? 204 : 200, result);
   }
 

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -89,7 +91,9 @@ final class GuardedStore implements InvocationHandler {
       remove((String) arguments[0], (String) arguments[1]);
       return null;
     } else if (name.equals("removeBlobs")) {
-      ((Iterable<?>) arguments[1]).forEach(key -> remove((String) arguments[0], (String) key));
+      for (Object key : (Iterable<?>) arguments[1]) {
+        remove((String) arguments[0], (String) key);
+      }
       return null;
     }
     try {
@@ -102,7 +106,11 @@ final class GuardedStore implements InvocationHandler {
   /**
    * Hadoop deletes the marker of a folder that has files. Here that marker is the folder itself.
    */
-  private void remove(String folder, String key) {
+  private void remove(String folder, String key) throws IOException {
+    Path file = Path.of(folder, key).normalize();
+    if (file.startsWith(folder)) {
+      current.get().orElseThrow(AuthorizationException::new).beforeDelete(file);
+    }
     try {
       store.get().removeBlob(folder, key);
     } catch (RuntimeException e) {

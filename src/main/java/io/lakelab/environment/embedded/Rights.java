@@ -1,5 +1,6 @@
 package io.lakelab.environment.embedded;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +12,9 @@ public interface Rights {
 
   /** The folder behind a bucket that they may use. */
   Optional<Path> folder(String bucket);
+
+  /** A file is about to be deleted, which an earlier state of some table may need. */
+  void beforeDelete(Path file) throws IOException;
 
   /** Counts bytes that they are about to store, and says whether there is room. */
   boolean mayStore(long bytes);

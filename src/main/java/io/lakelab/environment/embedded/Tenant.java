@@ -3,6 +3,8 @@ package io.lakelab.environment.embedded;
 import static java.util.Objects.requireNonNull;
 
 import io.lakelab.engine.Account;
+import io.lakelab.engine.Commit;
+import io.lakelab.engine.Location;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.engine.TrinoAccess;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +35,8 @@ public final class Tenant implements OwnedSite, AutoCloseable {
   private final SparkEngine spark;
   private final EmbeddedTrino trino;
   private final CatalogStore catalogs;
+  private final CommitLog log;
+  private final DeletedFiles deleted;
   private final Map<Role, Keys> keys = new EnumMap<>(Role.class);
   private final AtomicLong stored = new AtomicLong();
 
@@ -58,13 +63,15 @@ public final class Tenant implements OwnedSite, AutoCloseable {
     this.spark = spark;
     this.trino = trino;
     this.catalogs = new CatalogStore(this.folder.resolve("catalog.db"));
+    this.log = new CommitLog(this.folder.resolve("log"));
+    this.deleted = new DeletedFiles(bucketFolder(Role.LEARNER), this.folder.resolve("deleted"));
     for (Role role : Role.values()) {
       try {
         Files.createDirectories(bucketFolder(role));
       } catch (IOException e) {
         throw Problem.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
       }
-      keys.put(role, servers.admit(() -> Optional.of(rights(role))));
+      keys.put(role, servers.admit(() -> Optional.of(rights(role, Signer.ACCOUNT))));
     }
   }
 
@@ -86,7 +93,29 @@ public final class Tenant implements OwnedSite, AutoCloseable {
 
   @Override
   public TrinoAccess trino(Role role) {
-    return trino.access(owners, role, requireNonNull(keys.get(role)), this::rights);
+    return trino.access(
+        owners, role, requireNonNull(keys.get(role)), owner -> rights(owner, Signer.TRINO));
+  }
+
+  @Override
+  public List<Commit> commits() {
+    return log.commits();
+  }
+
+  @Override
+  public boolean wasDeleted(Location object) {
+    return deleted.contains(object.key());
+  }
+
+  /**
+   * Puts back the files that a purge or an expiry deleted, so that each logged state can be read.
+   */
+  public void restoreTableFiles() {
+    try {
+      deleted.restore();
+    } catch (IOException e) {
+      throw Problem.unreachable("Cannot restore the files of %s: %s".formatted(folder, e));
+    }
   }
 
   /** Where an object of the learner's bucket is, from a tenant's folder. */
@@ -110,7 +139,7 @@ public final class Tenant implements OwnedSite, AutoCloseable {
     return folder.resolve(BUCKETS).resolve(role.key());
   }
 
-  private Rights rights(Role role) {
+  private Rights rights(Role role, Signer signer) {
     return new Rights() {
       @Override
       public Set<String> buckets() {
@@ -123,6 +152,11 @@ public final class Tenant implements OwnedSite, AutoCloseable {
             bucket.equals(owners.bucket(role))
                 || (role == Role.LEARNER && terms.ownBuckets().test(bucket));
         return own ? Optional.of(bucketFolder(role)) : Optional.empty();
+      }
+
+      @Override
+      public void beforeDelete(Path file) throws IOException {
+        deleted.keep(file);
       }
 
       @Override
@@ -143,7 +177,10 @@ public final class Tenant implements OwnedSite, AutoCloseable {
                                     warehouse, owners.bucket(owner), account(owner).storage()),
                             terms.makesNamespaces() && role == owner
                                 ? CatalogServer.Privilege.WRITE_ANYWHERE
-                                : Owners.privilege(role, owner)));
+                                : Owners.privilege(role, owner),
+                            owner == Role.LEARNER
+                                ? new LoggedRoutes(log, signer)
+                                : CatalogRoutes::answer));
       }
     };
   }

@@ -32,6 +32,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -78,6 +79,29 @@ class TenantTest {
     }
 
     assertThat(workspace.own(new RestCatalogClient(access, PATIENCE)).namespaces()).hasSize(250);
+  }
+
+  @Test
+  void aDeletedTableFileIsRestoredForHistoryAndStillCountsAsDeleted() {
+    Storage storage = storage(tenant.account(Role.LEARNER).storage());
+    Location purged = new Location("warehouse", "t/data/purged.parquet");
+    Location writtenAgain = new Location("warehouse", "t/data/again.parquet");
+    Location note = new Location("warehouse", "t/note.txt");
+    for (Location object : List.of(purged, writtenAgain, note)) {
+      storage.write(object, "first");
+      storage.delete(object);
+    }
+    storage.write(writtenAgain, "second");
+    assertThat(storage.list(new Location("warehouse", "t/"), 10)).containsExactly(writtenAgain);
+
+    tenant.restoreTableFiles();
+
+    assertThat(storage.list(new Location("warehouse", "t/"), 10))
+        .containsExactlyInAnyOrder(purged, writtenAgain);
+    assertThat(storage.readText(purged)).isEqualTo("first");
+    assertThat(storage.readText(writtenAgain)).isEqualTo("second");
+    assertThat(tenant.wasDeleted(purged)).isTrue();
+    assertThat(tenant.wasDeleted(writtenAgain)).isFalse();
   }
 
   @Test
