@@ -52,12 +52,14 @@ public final class Folders {
 
   /** Unpacks a course folder that the first release graded, and returns its grading folder. */
   public static Path releasedGrading(Path project) throws IOException {
-    try (FileSystem zip =
-        FileSystems.newFileSystem(
-            Lakelab.HOME.resolve("src/test/resources/released/grading-0.1.0.zip"))) {
-      copy(zip.getPath("/"), project);
-    }
+    unzip(Lakelab.HOME.resolve("src/test/resources/released/grading-0.1.0.zip"), project);
     return project.resolve("reports/grade");
+  }
+
+  public static void unzip(Path file, Path folder) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(file)) {
+      copy(zip.getPath("/"), folder);
+    }
   }
 
   /** One of the cars lab's fixtures. */
