@@ -2,7 +2,7 @@ package io.lakelab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Podman;
 import io.lakelab.testing.Tools;

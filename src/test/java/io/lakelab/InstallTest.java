@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.lakelab.cli;
 
 import io.lakelab.doctor.Clean;
 import io.lakelab.environment.Environments;
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Terminal;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

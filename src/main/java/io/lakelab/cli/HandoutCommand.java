@@ -2,9 +2,9 @@ package io.lakelab.cli;
 
 import io.lakelab.handout.Handout;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Sandbox;
-import io.lakelab.runtime.Terminal;
+import io.lakelab.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

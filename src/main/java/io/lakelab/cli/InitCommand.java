@@ -1,6 +1,6 @@
 package io.lakelab.cli;
 
-import io.lakelab.starter.Init;
+import io.lakelab.init.InitJob;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,6 +27,6 @@ final class InitCommand implements Runnable {
 
   @Override
   public void run() {
-    Init.run(name, data, Path.of("").toAbsolutePath(), main.terminal());
+    InitJob.run(name, data, Path.of("").toAbsolutePath(), main.terminal());
   }
 }

@@ -2,8 +2,8 @@ package io.lakelab.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Terminal;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package io.lakelab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakelab.lab.Versions;
+import io.lakelab.process.Terminal;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Terminal;
+import io.lakelab.toolchain.PinnedVersions;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -46,7 +46,10 @@ public final class Main {
     public String[] getVersion() {
       return new String[] {
         "lakelab %s (by default %s, Trino %s)"
-            .formatted(Pinned.version("lakelab"), Versions.pinned(), Pinned.version("trino"))
+            .formatted(
+                PinnedVersions.version("lakelab"),
+                Versions.pinned(),
+                PinnedVersions.version("trino"))
       };
     }
   }

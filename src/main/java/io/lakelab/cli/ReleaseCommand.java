@@ -1,8 +1,8 @@
 package io.lakelab.cli;
 
+import io.lakelab.process.Terminal;
 import io.lakelab.release.Release;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Terminal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.lakelab.cli;
 
 import io.lakelab.doctor.Up;
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Terminal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package io.lakelab.cli;
 
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.runtime.Terminal;
 import io.lakelab.verify.Verify;
 import io.lakelab.verify.Watcher;
 import java.nio.file.Path;

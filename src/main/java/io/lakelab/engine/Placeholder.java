@@ -1,6 +1,6 @@
 package io.lakelab.engine;
 
-import io.lakelab.lab.Nearest;
+import io.lakelab.input.ClosestMatch;
 import io.lakelab.result.Problem;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ public enum Placeholder {
                     "Unknown placeholder %s.%s"
                         .formatted(
                             written,
-                            Nearest.hint(
+                            ClosestMatch.hint(
                                 written,
                                 Stream.of(values()).map(Placeholder::toString).toList()))));
   }

@@ -2,9 +2,9 @@ package io.lakelab.engine;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.WorkerProcess;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.WorkerProcess;
+import io.lakelab.process.Workspace;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
@@ -45,8 +45,8 @@ public final class SparkEngine implements AutoCloseable {
   private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
 
-  private Background<WorkerProcess> start = newStart();
-  private @Nullable Background<WorkerProcess> next;
+  private BackgroundTask<WorkerProcess> start = newStart();
+  private @Nullable BackgroundTask<WorkerProcess> next;
 
   public SparkEngine(Launcher launcher, Workspace workspace) {
     this.launcher = launcher;
@@ -117,8 +117,8 @@ public final class SparkEngine implements AutoCloseable {
     processes.forEach(WorkerProcess::close);
   }
 
-  private Background<WorkerProcess> newStart() {
-    return new Background<>(
+  private BackgroundTask<WorkerProcess> newStart() {
+    return new BackgroundTask<>(
         "spark",
         () -> {
           WorkerProcess process =

@@ -9,7 +9,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.guard.WriteScope;
-import io.lakelab.runtime.Loopback;
+import io.lakelab.process.Loopback;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -5,9 +5,9 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.lakelab.guard.TrinoGuard;
 import io.lakelab.guard.WriteScope;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Deadline;
 import io.lakelab.protocol.Reply;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Deadline;
 import io.lakelab.table.Rows;
 import io.trino.jdbc.TrinoDriver;
 import java.sql.Connection;
@@ -95,7 +95,8 @@ public final class TrinoSession implements SqlSession {
   private Answer executeWithin(String sql, Duration timeLimit, int mostRows) {
     try (Statement statement = connection.createStatement()) {
       statement.setMaxRows(mostRows);
-      Background<Answer> execution = new Background<>("trino-query", () -> execute(statement, sql));
+      BackgroundTask<Answer> execution =
+          new BackgroundTask<>("trino-query", () -> execute(statement, sql));
       return execution.await(timeLimit).orElseThrow(() -> Deadline.timeOut("Trino", timeLimit));
     } catch (SQLException e) {
       throw EngineError.of(Engine.TRINO.label(), e);

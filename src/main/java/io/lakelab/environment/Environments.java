@@ -4,8 +4,8 @@ import io.lakelab.environment.containers.ContainerEnvironment;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.existing.EnvironmentFile;
 import io.lakelab.environment.existing.ExistingEnvironment;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Problem;
-import io.lakelab.runtime.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

@@ -1,9 +1,9 @@
 package io.lakelab.environment;
 
 import io.lakelab.lab.Versions;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.PinnedVersions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +38,8 @@ public final class SparkJars {
   /** What a course adds to a plain Spark, with hadoop-aws at the version of that Spark's Hadoop. */
   public static List<Path> additions(Versions versions, List<Path> spark, Workspace workspace) {
     String hadoop =
-        versions.spark().equals(Pinned.version("spark"))
-            ? Pinned.version("hadoop-aws")
+        versions.spark().equals(PinnedVersions.version("spark"))
+            ? PinnedVersions.version("hadoop-aws")
             : spark.stream()
                 .map(jar -> HADOOP.matcher(jar.getFileName().toString()))
                 .filter(Matcher::matches)
@@ -62,7 +62,7 @@ public final class SparkJars {
    */
   public static List<String> packages(Versions versions) {
     String hadoop =
-        Map.of("3.5", Pinned.version("hadoop-aws"), "4.0", "3.4.1", "4.1", "3.4.2")
+        Map.of("3.5", PinnedVersions.version("hadoop-aws"), "4.0", "3.4.1", "4.1", "3.4.2")
             .getOrDefault(versions.sparkLine(), "VERSION_OF_SPARKS_HADOOP");
     return Stream.concat(iceberg(versions).stream(), Stream.of(HADOOP_AWS + hadoop)).toList();
   }

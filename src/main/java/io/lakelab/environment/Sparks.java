@@ -3,7 +3,7 @@ package io.lakelab.environment;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.Versions;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package io.lakelab.grade;
 
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import java.math.BigDecimal;
 import java.nio.file.Files;

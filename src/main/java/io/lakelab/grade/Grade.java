@@ -3,16 +3,16 @@ package io.lakelab.grade;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lakelab.environment.existing.Roster;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Nearest;
-import io.lakelab.lab.TextFile;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Results;
-import io.lakelab.runtime.Terminal;
-import io.lakelab.runtime.Workspace;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -230,7 +230,7 @@ public final class Grade {
     if (only != null && chosen.isEmpty()) {
       throw Problem.badInput(
           "There is no student \"%s\" here.%s"
-              .formatted(only, Nearest.hint(only, Lists.transform(students, Student::name))));
+              .formatted(only, ClosestMatch.hint(only, Lists.transform(students, Student::name))));
     }
     return chosen;
   }

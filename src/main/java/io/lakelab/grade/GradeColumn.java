@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Sheet;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -28,15 +28,15 @@ final class GradeColumn {
   private static final Pattern NUMBER =
       Pattern.compile("(\\d{1,3}(?:([.,\\h])\\d{3})+(?=[.,])(?!\\2)|\\d+)(?:([.,])(\\d+))?");
 
-  private final Sheet sheet;
+  private final CsvFile sheet;
   private final int position;
-  private final Function<Sheet.Row, String> maximumCell;
+  private final Function<CsvFile.Row, String> maximumCell;
   private final @Nullable BigDecimal outOf;
 
   private GradeColumn(
-      Sheet sheet,
+      CsvFile sheet,
       int position,
-      Function<Sheet.Row, String> maximumCell,
+      Function<CsvFile.Row, String> maximumCell,
       @Nullable BigDecimal outOf) {
     this.sheet = sheet;
     this.position = position;
@@ -44,13 +44,13 @@ final class GradeColumn {
     this.outOf = outOf;
   }
 
-  static GradeColumn ofMoodle(Sheet sheet, @Nullable BigDecimal outOf) {
+  static GradeColumn ofMoodle(CsvFile sheet, @Nullable BigDecimal outOf) {
     return new GradeColumn(
         sheet, sheet.indexOf("Grade"), row -> sheet.cell(row, "Maximum Grade"), outOf);
   }
 
   static GradeColumn ofCanvas(
-      Sheet sheet, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
+      CsvFile sheet, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
     int position = sheet.header().indexOf(assignment(sheet, lab, title));
     String possible =
         sheet.rows().stream()
@@ -71,21 +71,21 @@ final class GradeColumn {
   }
 
   /** A mark that has a score, on the column's scale. */
-  BigDecimal grade(Mark mark, Sheet.Row row) {
+  BigDecimal grade(Mark mark, CsvFile.Row row) {
     return requireNonNull(mark.score())
         .multiply(maximum(row))
         .divide(mark.maximum(), 2, RoundingMode.HALF_UP);
   }
 
   /** A grade with the sheet's own decimal sign. */
-  String written(BigDecimal grade, Sheet.Row row) {
+  String written(BigDecimal grade, CsvFile.Row row) {
     return maximumCell.apply(row).matches(".*,\\d+")
         ? Mark.text(grade).replace('.', ',')
         : Mark.text(grade);
   }
 
   @CanIgnoreReturnValue
-  BigDecimal maximum(Sheet.Row row) {
+  BigDecimal maximum(CsvFile.Row row) {
     String cell = maximumCell.apply(row);
     Optional<BigDecimal> stated = number(cell).filter(points -> points.signum() > 0);
     if (stated.isPresent() && outOf != null && stated.get().compareTo(outOf) != 0) {
@@ -120,7 +120,7 @@ final class GradeColumn {
   }
 
   /** The column that was named, or whose title is the lab's. Being the only one is not enough. */
-  private static String assignment(Sheet sheet, Lab lab, @Nullable String wanted) {
+  private static String assignment(CsvFile sheet, Lab lab, @Nullable String wanted) {
     List<String> assignments =
         sheet.header().stream().filter(ASSIGNMENT.asMatchPredicate()).toList();
     UnaryOperator<String> bare = title -> ASSIGNMENT.matcher(title).replaceFirst("$1");

@@ -10,9 +10,9 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import com.google.common.html.HtmlEscapers;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Sheet;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -40,10 +40,10 @@ final class Gradebook {
       List.of("ID", "Identifier", "SIS User ID", "SIS Login ID", "ID number", "Email address");
   private static final String FEEDBACK = "Feedback comments";
 
-  private final Sheet sheet;
+  private final CsvFile sheet;
   private final boolean moodle;
   private final GradeColumn column;
-  private final List<Sheet.Row> people;
+  private final List<CsvFile.Row> people;
 
   /**
    * A copy of the sheet with the grades in it.
@@ -52,7 +52,7 @@ final class Gradebook {
    */
   record Filled(String text, List<String> notes) {}
 
-  private Gradebook(Sheet sheet, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
+  private Gradebook(CsvFile sheet, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
     this.sheet = sheet;
     this.moodle = sheet.indexOf("Identifier") >= 0 && sheet.indexOf("Grade") >= 0;
     if (!moodle
@@ -76,7 +76,7 @@ final class Gradebook {
   /** Reads a sheet, given its column's title and maximum where it does not make them plain. */
   static Gradebook read(Path file, Lab lab, @Nullable String title, @Nullable BigDecimal outOf) {
     return new Gradebook(
-        Sheet.read(
+        CsvFile.read(
             file,
             List.of("Student", "LastName", "ID", "Section", "Identifier", "Grade", "Full name")),
         lab,
@@ -93,7 +93,7 @@ final class Gradebook {
 
   /** Those in the gradebook who handed nothing in, under names that no other student has. */
   List<Student> absentFrom(List<Student> students) {
-    Set<Sheet.Row> present = Set.copyOf(rowsOf(students).values());
+    Set<CsvFile.Row> present = Set.copyOf(rowsOf(students).values());
     Set<String> taken =
         students.stream()
             .map(student -> student.name().toLowerCase(Locale.ROOT))
@@ -106,7 +106,7 @@ final class Gradebook {
 
   /** Canvas names a group's files after the group, with the number of the member who sent them. */
   List<Student> namedLikeGroups(List<Student> students) {
-    Map<Student, Sheet.Row> rows = rowsOf(students);
+    Map<Student, CsvFile.Row> rows = rowsOf(students);
     return students.stream()
         .filter(
             student -> !moodle && rows.containsKey(student) && !student.name().startsWith("anon_"))
@@ -117,7 +117,7 @@ final class Gradebook {
         .toList();
   }
 
-  private Student student(String name, Sheet.Row row) {
+  private Student student(String name, CsvFile.Row row) {
     return new Student(
         name.isEmpty() ? "%s (%s)".formatted(name(row), ids(row).get(0)).strip() : name,
         ids(row),
@@ -126,11 +126,11 @@ final class Gradebook {
 
   /** The marks with what the gradebook knows: who is late, and who is not in it. */
   List<Mark> reconcile(List<Mark> marks) {
-    Map<Student, Sheet.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
+    Map<Student, CsvFile.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
     return marks.stream()
         .map(
             mark -> {
-              Sheet.Row row = rows.get(mark.student());
+              CsvFile.Row row = rows.get(mark.student());
               if (row == null) {
                 return mark.standing(
                     Standing.UNKNOWN,
@@ -158,7 +158,7 @@ final class Gradebook {
 
   /** Fills the grades in, scaled to the sheet's own maximum, and notes them among those given. */
   Filled fill(List<Mark> marks, GivenCells given) {
-    Map<Sheet.Row, List<String>> filled = new LinkedHashMap<>();
+    Map<CsvFile.Row, List<String>> filled = new LinkedHashMap<>();
     sheet.rows().forEach(row -> filled.put(row, new ArrayList<>(row.cells())));
     List<String> notes =
         new ArrayList<>(
@@ -186,7 +186,7 @@ final class Gradebook {
               }
             });
     String text =
-        Sheet.format(
+        CsvFile.format(
             Streams.concat(
                     sheet.above().stream(), Stream.of(sheet.header()), filled.values().stream())
                 .toList(),
@@ -194,16 +194,16 @@ final class Gradebook {
     return new Filled(TextFile.byteOrderMark(sheet.file()) + text, notes);
   }
 
-  private Map<Sheet.Row, Mark> graded(List<Mark> marks) {
-    Map<Student, Sheet.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
-    Map<Sheet.Row, Mark> graded = new TreeMap<>(Comparator.comparingInt(Sheet.Row::line));
+  private Map<CsvFile.Row, Mark> graded(List<Mark> marks) {
+    Map<Student, CsvFile.Row> rows = rowsOf(Lists.transform(marks, Mark::student));
+    Map<CsvFile.Row, Mark> graded = new TreeMap<>(Comparator.comparingInt(CsvFile.Row::line));
     marks.stream()
         .filter(mark -> mark.score() != null && rows.containsKey(mark.student()))
         .forEach(mark -> graded.put(rows.get(mark.student()), mark));
     return graded;
   }
 
-  private String place(Sheet.Row row) {
+  private String place(CsvFile.Row row) {
     return column.title() + " of " + ids(row).get(0);
   }
 
@@ -215,11 +215,11 @@ final class Gradebook {
   /**
    * By number where the download has one, else by a name that fits just one row and one student.
    */
-  private Map<Student, Sheet.Row> rowsOf(List<Student> students) {
-    Multimap<String, Sheet.Row> byId = LinkedHashMultimap.create();
-    Multimap<String, Sheet.Row> byNumber = LinkedHashMultimap.create();
-    Multimap<String, Sheet.Row> byName = LinkedHashMultimap.create();
-    for (Sheet.Row row : people) {
+  private Map<Student, CsvFile.Row> rowsOf(List<Student> students) {
+    Multimap<String, CsvFile.Row> byId = LinkedHashMultimap.create();
+    Multimap<String, CsvFile.Row> byNumber = LinkedHashMultimap.create();
+    Multimap<String, CsvFile.Row> byName = LinkedHashMultimap.create();
+    for (CsvFile.Row row : people) {
       byNumber.put(ids(row).get(0), row);
       ids(row).forEach(id -> byId.put(id, row));
       Stream.concat(
@@ -227,9 +227,9 @@ final class Gradebook {
               Stream.of(name(row), name(row).replaceFirst("(.*), (.*)", "$2 $1")))
           .forEach(name -> byName.put(Student.letters(name), row));
     }
-    Map<Student, Sheet.Row> rows = new HashMap<>();
+    Map<Student, CsvFile.Row> rows = new HashMap<>();
     for (Student student : students) {
-      Collection<Sheet.Row> fitting =
+      Collection<CsvFile.Row> fitting =
           student.ids().isEmpty()
               ? byName.get(Student.letters(student.name()))
               : student.ids().size() == 1 && byNumber.containsKey(student.ids().get(0))
@@ -243,12 +243,12 @@ final class Gradebook {
         rows.put(student, fitting.iterator().next());
       }
     }
-    Multiset<Sheet.Row> claims = HashMultiset.create(rows.values());
+    Multiset<CsvFile.Row> claims = HashMultiset.create(rows.values());
     return Maps.filterValues(rows, row -> claims.count(row) == 1);
   }
 
   /** Moodle numbers groups and participants apart, so its number counts only with the name. */
-  private boolean isAnothersNumber(Student student, Sheet.Row row) {
+  private boolean isAnothersNumber(Student student, CsvFile.Row row) {
     Set<String> own = Student.words(student.name());
     Set<String> listed = Student.words(name(row));
     return moodle
@@ -257,14 +257,14 @@ final class Gradebook {
         && !listed.containsAll(own);
   }
 
-  private String name(Sheet.Row row) {
+  private String name(CsvFile.Row row) {
     return moodle || sheet.indexOf("Student") >= 0
         ? sheet.cell(row, moodle ? "Full name" : "Student")
         : sheet.cell(row, "LastName") + ", " + sheet.cell(row, "FirstName");
   }
 
   /** The LMS's own number comes first. */
-  private List<String> ids(Sheet.Row row) {
+  private List<String> ids(CsvFile.Row row) {
     return ID_COLUMNS.stream()
         .map(
             column ->

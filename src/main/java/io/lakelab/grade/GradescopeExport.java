@@ -2,7 +2,7 @@ package io.lakelab.grade;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakelab.lab.Yaml;
+import io.lakelab.input.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +27,8 @@ final class GradescopeExport {
   static List<Submission> read(
       SortedMap<String, Path> files,
       BiFunction<Student, SortedMap<String, Path>, Submission> opening) {
-    Map<String, Yaml> metadata =
-        Yaml.read(requireNonNull(files.get(METADATA)), LIMIT_BYTES).entries();
+    Map<String, YamlNode> metadata =
+        YamlNode.read(requireNonNull(files.get(METADATA)), LIMIT_BYTES).entries();
     Set<String> folders = new TreeSet<>(metadata.keySet());
     files.keySet().stream()
         .filter(path -> path.contains("/"))
@@ -50,7 +50,7 @@ final class GradescopeExport {
     return submissions;
   }
 
-  private static Student student(Yaml person, String folder) {
+  private static Student student(YamlNode person, String folder) {
     return new Student(
         person.at(":name").text(folder),
         Stream.of(":sid", ":email")

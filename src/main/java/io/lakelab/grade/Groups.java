@@ -2,8 +2,8 @@ package io.lakelab.grade;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
-import io.lakelab.lab.Sheet;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.Problem;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +17,7 @@ record Groups(ListMultimap<String, Student> members) {
   /** Reads the list of a group set, as Canvas exports it. */
   static Groups read(Path file) {
     List<String> columns = List.of("name", "canvas_user_id", "group_name");
-    Sheet sheet = Sheet.read(file, columns);
+    CsvFile sheet = CsvFile.read(file, columns);
     if (columns.stream().anyMatch(column -> sheet.indexOf(column) < 0)) {
       throw Problem.badInput(
           "%s needs the columns %s.".formatted(TextFile.show(file), String.join(", ", columns)));
@@ -31,9 +31,9 @@ record Groups(ListMultimap<String, Student> members) {
   }
 
   static Groups of(
-      List<Sheet.Row> rows,
-      Function<Sheet.Row, String> group,
-      Function<Sheet.Row, Student> student) {
+      List<CsvFile.Row> rows,
+      Function<CsvFile.Row, String> group,
+      Function<CsvFile.Row, Student> student) {
     return new Groups(
         rows.stream()
             .filter(row -> !group.apply(row).isEmpty())

@@ -2,8 +2,8 @@ package io.lakelab.grade;
 
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.lab.Nearest;
-import io.lakelab.lab.Yaml;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.YamlNode;
 import io.lakelab.report.Output;
 import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
@@ -34,9 +34,9 @@ final class Overrides {
       #   reason: Shown in the lab session.
       """;
 
-  private final Map<String, Yaml> entries;
+  private final Map<String, YamlNode> entries;
 
-  private Overrides(Map<String, Yaml> entries) {
+  private Overrides(Map<String, YamlNode> entries) {
     this.entries = entries;
   }
 
@@ -45,9 +45,9 @@ final class Overrides {
     if (!Files.exists(file)) {
       Output.replace(file, TEMPLATE);
     }
-    Map<String, Yaml> entries = Yaml.read(file).entries();
+    Map<String, YamlNode> entries = YamlNode.read(file).entries();
     Map<String, Scenario> checks = Maps.uniqueIndex(rubric.checks(), Scenario::name);
-    for (Yaml entry : entries.values()) {
+    for (YamlNode entry : entries.values()) {
       entry
           .allow("score", "checks", "reason", "submission")
           .at("reason")
@@ -72,7 +72,8 @@ final class Overrides {
                                       given.error(
                                           "The rubric has no check \"%s\".%s"
                                               .formatted(
-                                                  name, Nearest.hint(name, checks.keySet())))))));
+                                                  name,
+                                                  ClosestMatch.hint(name, checks.keySet())))))));
     }
     return new Overrides(entries);
   }
@@ -84,13 +85,13 @@ final class Overrides {
           if (!students.contains(name)) {
             throw entry.error(
                 "There is no student \"%s\" in this class.%s"
-                    .formatted(name, Nearest.hint(name, students)));
+                    .formatted(name, ClosestMatch.hint(name, students)));
           }
         });
   }
 
   Mark applyTo(Mark mark) {
-    Yaml entry = entries.get(mark.student().name());
+    YamlNode entry = entries.get(mark.student().name());
     if (entry == null) {
       return mark;
     }
@@ -98,7 +99,7 @@ final class Overrides {
       return mark.standing(
           Standing.REVIEW, "The override is for another submission than this one.");
     }
-    Map<String, Yaml> checks = entry.at("checks").entries();
+    Map<String, YamlNode> checks = entry.at("checks").entries();
     List<Mark.Item> items =
         mark.items().stream()
             .map(
@@ -135,7 +136,7 @@ final class Overrides {
   }
 
   @CanIgnoreReturnValue
-  private static BigDecimal points(Yaml given, BigDecimal most) {
+  private static BigDecimal points(YamlNode given, BigDecimal most) {
     BigDecimal points =
         new BigDecimal(given.matching("\\d{1,6}(\\.\\d{1,4})?", "a number of points, such as 7.5"));
     if (points.compareTo(most) > 0) {

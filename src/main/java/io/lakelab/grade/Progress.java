@@ -2,7 +2,7 @@ package io.lakelab.grade;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
-import io.lakelab.runtime.Terminal;
+import io.lakelab.process.Terminal;
 import java.util.function.Consumer;
 
 /** A line for each student, above a bar. */

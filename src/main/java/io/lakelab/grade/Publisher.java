@@ -3,7 +3,8 @@ package io.lakelab.grade;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
-import io.lakelab.lab.Sheet;
+import io.lakelab.input.CsvFile;
+import io.lakelab.process.Terminal;
 import io.lakelab.report.Html;
 import io.lakelab.report.Json;
 import io.lakelab.report.Output;
@@ -13,7 +14,6 @@ import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -225,7 +225,7 @@ record Publisher(Output output, Rubric rubric, Terminal terminal) {
             "submission_sha256",
             "rubric_sha256",
             "checks_not_met");
-    return Sheet.format(
+    return CsvFile.format(
         Stream.concat(
                 Stream.of(header),
                 rows.map(

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.TextFile;
+import io.lakelab.input.YamlNode;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Nearest;
-import io.lakelab.lab.TextFile;
-import io.lakelab.lab.Yaml;
+import io.lakelab.process.Workspace;
 import io.lakelab.program.Programs;
 import io.lakelab.report.Output;
 import io.lakelab.result.Check;
@@ -17,8 +18,7 @@ import io.lakelab.result.Owner;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Sandbox;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.sandbox.Sandbox;
 import io.lakelab.scenario.Scenario;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ public final class SelfTest {
   private final Workspace workspace;
   private final List<Submission> solutions;
   private final List<Submission> mistakes;
-  private final Map<String, Yaml> recorded;
+  private final Map<String, YamlNode> recorded;
 
   /**
    * Reads the lab's rubric, solutions and mistakes, and refuses them if they do not go together.
@@ -52,7 +52,7 @@ public final class SelfTest {
     this.mistakes = new Inbox(lab, workspace).shipped("mistakes");
     Path file = lab.fixtures().folder().resolve(RECORD);
     this.recorded =
-        Files.exists(file) || !mistakes.isEmpty() ? Yaml.read(file).entries() : Map.of();
+        Files.exists(file) || !mistakes.isEmpty() ? YamlNode.read(file).entries() : Map.of();
     List<String> names = mistakes.stream().map(mistake -> mistake.student().name()).toList();
     recorded.forEach(
         (name, entry) -> {
@@ -60,7 +60,7 @@ public final class SelfTest {
           if (!names.contains(name)) {
             throw entry.error(
                 "There is no mistake \"%s\" in mistakes/.%s"
-                    .formatted(name, Nearest.hint(name, names)));
+                    .formatted(name, ClosestMatch.hint(name, names)));
           }
         });
     names.stream()
@@ -115,7 +115,7 @@ public final class SelfTest {
                     expect(
                         mark.student().name() + " gets full marks", mark, rubric.maximum(), "")));
     for (int i = 0; i < wrong.size(); i++) {
-      Yaml entry = requireNonNull(recorded.get(mistakes.get(i).student().name()));
+      YamlNode entry = requireNonNull(recorded.get(mistakes.get(i).student().name()));
       checks.add(
           expect(
               wrong.get(i).student().name() + " loses its recorded points",
@@ -174,7 +174,7 @@ public final class SelfTest {
   }
 
   @CanIgnoreReturnValue
-  private static BigDecimal loses(Yaml entry) {
+  private static BigDecimal loses(YamlNode entry) {
     return new BigDecimal(
         entry
             .allow("loses", "named")

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakelab.lab.Sheet;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
+import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
 import io.lakelab.report.Output;
 import io.lakelab.result.Problem;
-import io.lakelab.runtime.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,7 +121,7 @@ record State(Path folder) {
   String keep(Path sheet, String name) {
     Output.replace(
         folder.resolve(name),
-        TextFile.byteOrderMark(sheet) + TextFile.read(sheet, Sheet.LIMIT_BYTES));
+        TextFile.byteOrderMark(sheet) + TextFile.read(sheet, CsvFile.LIMIT_BYTES));
     return name;
   }
 

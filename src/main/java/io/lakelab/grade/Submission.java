@@ -6,7 +6,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.Problem;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,14 +2,14 @@ package io.lakelab.grade;
 
 import com.google.common.collect.Lists;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.TextFile;
+import io.lakelab.process.Parallel;
+import io.lakelab.process.Workspace;
 import io.lakelab.program.Programs;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Parallel;
-import io.lakelab.runtime.Sandbox;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.lakelab.handout;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import io.lakelab.lab.Nearest;
+import io.lakelab.input.ClosestMatch;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -81,7 +81,7 @@ record Directives(boolean trino, boolean skip, @Nullable String fails, boolean a
       case "alternative" -> new Directives(trino, skip, fails, true);
       default ->
           throw new IllegalArgumentException(
-              "Unknown directive \"%s\".%s".formatted(word, Nearest.hint(word, WORDS)));
+              "Unknown directive \"%s\".%s".formatted(word, ClosestMatch.hint(word, WORDS)));
     };
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.program.Notebook;
 import io.lakelab.result.Problem;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.report.Json;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;

@@ -2,12 +2,12 @@ package io.lakelab.junit;
 
 import com.google.common.base.Splitter;
 import io.lakelab.environment.Environments;
+import io.lakelab.process.Terminal;
 import io.lakelab.release.Release;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Terminal;
 import io.lakelab.verify.Verify;
 import java.nio.file.Path;
 import java.util.List;

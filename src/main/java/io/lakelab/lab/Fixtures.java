@@ -2,6 +2,8 @@ package io.lakelab.lab;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.Problem;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +25,7 @@ public record Fixtures(Path folder, Map<String, String> keys) {
     if (!file.startsWith(folder) || !Files.isRegularFile(file)) {
       throw Problem.badInput(
           "There is no fixture \"%s\" in %s.%s"
-              .formatted(name, TextFile.show(folder), Nearest.hint(name, names())));
+              .formatted(name, TextFile.show(folder), ClosestMatch.hint(name, names())));
     }
     return file;
   }

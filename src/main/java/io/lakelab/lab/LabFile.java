@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.lakelab.input.YamlNode;
 import io.lakelab.result.Problem;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +24,8 @@ public final class LabFile {
   public static Lab read(Path labFolder) {
     Path folder = labFolder.toAbsolutePath().normalize();
     String name = folder.getFileName().toString();
-    Yaml yaml =
-        Yaml.read(folder.resolve(Lab.FILE))
+    YamlNode yaml =
+        YamlNode.read(folder.resolve(Lab.FILE))
             .allow(
                 "title",
                 "learner",
@@ -49,7 +50,7 @@ public final class LabFile {
         yaml.at("prerequisites").isPresent()
             ? yaml.at("prerequisites").items().stream().map(item -> item.oneOf(possible)).toList()
             : possible;
-    Yaml timeout = yaml.at("step-timeout");
+    YamlNode timeout = yaml.at("step-timeout");
     return new Lab(
         name,
         folder,
@@ -58,7 +59,7 @@ public final class LabFile {
         fixtures,
         prerequisites,
         parameters(yaml.at("parameters")),
-        yaml.at("submission").items().stream().map(Yaml::text).toList(),
+        yaml.at("submission").items().stream().map(YamlNode::text).toList(),
         versions,
         yaml.at("matrix").items().stream().map(pair -> versions(pair, versions)).toList(),
         timeout.isPresent()
@@ -68,9 +69,9 @@ public final class LabFile {
         yaml.at("steps").items().stream().map(LabFile::stepClass).toList());
   }
 
-  private static Names names(Yaml yaml) {
+  private static Names names(YamlNode yaml) {
     Names blank = Lab.blank().names();
-    Yaml shared = yaml.at("shared").allow("bucket", "catalog");
+    YamlNode shared = yaml.at("shared").allow("bucket", "catalog");
     Names names =
         new Names(
             yaml.at("learner").isPresent() ? identifier(yaml.at("learner")) : blank.learner(),
@@ -90,7 +91,7 @@ public final class LabFile {
     return names;
   }
 
-  private static Fixtures fixtures(Path lab, Yaml yaml) {
+  private static Fixtures fixtures(Path lab, YamlNode yaml) {
     Path inside = lab.resolve("fixtures");
     Path folder =
         Files.isDirectory(inside)
@@ -112,16 +113,16 @@ public final class LabFile {
     return fixtures;
   }
 
-  private static Map<String, Parameter> parameters(Yaml yaml) {
+  private static Map<String, Parameter> parameters(YamlNode yaml) {
     Map<String, Parameter> byKey = Maps.uniqueIndex(List.of(Parameter.values()), Parameter::key);
     return ImmutableMap.copyOf(
         Maps.transformValues(
             yaml.entries(), meaning -> requireNonNull(byKey.get(meaning.oneOf(byKey.keySet())))));
   }
 
-  private static Versions versions(Yaml yaml, Versions fallback) {
-    Yaml spark = yaml.allow("spark", "iceberg").at("spark");
-    Yaml iceberg = yaml.at("iceberg");
+  private static Versions versions(YamlNode yaml, Versions fallback) {
+    YamlNode spark = yaml.allow("spark", "iceberg").at("spark");
+    YamlNode iceberg = yaml.at("iceberg");
     return fallback.unless(
         spark.isPresent() ? spark.matching(Versions.SPARK, Versions.SPARK_DESCRIPTION) : null,
         iceberg.isPresent()
@@ -129,7 +130,7 @@ public final class LabFile {
             : null);
   }
 
-  private static String stepClass(Yaml yaml) {
+  private static String stepClass(YamlNode yaml) {
     try {
       return Class.forName(yaml.text(), false, Thread.currentThread().getContextClassLoader())
           .getName();
@@ -140,11 +141,11 @@ public final class LabFile {
     }
   }
 
-  private static String identifier(Yaml yaml) {
+  private static String identifier(YamlNode yaml) {
     return yaml.matching(IDENTIFIER, IDENTIFIER_DESCRIPTION);
   }
 
-  private static String bucket(Yaml yaml) {
+  private static String bucket(YamlNode yaml) {
     return yaml.matching(
         "[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]",
         "a bucket name of 3 to 63 lower-case letters, digits, dots and hyphens");

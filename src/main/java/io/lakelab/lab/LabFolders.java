@@ -2,6 +2,7 @@ package io.lakelab.lab;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakelab.input.ClosestMatch;
 import io.lakelab.result.Problem;
 import java.io.File;
 import java.nio.file.Files;
@@ -47,7 +48,7 @@ public final class LabFolders {
                       .toList();
               return Problem.badInput(
                   "There is no lab \"%s\": a lab is a folder with a %s.%s"
-                      .formatted(name, Lab.FILE, Nearest.hint(name, known)));
+                      .formatted(name, Lab.FILE, ClosestMatch.hint(name, known)));
             });
   }
 

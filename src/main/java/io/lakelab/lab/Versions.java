@@ -3,7 +3,7 @@ package io.lakelab.lab;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakelab.result.Problem;
-import io.lakelab.runtime.Pinned;
+import io.lakelab.toolchain.PinnedVersions;
 import org.jspecify.annotations.Nullable;
 
 /** A Spark release and the Iceberg runtime that it is given. */
@@ -23,7 +23,7 @@ public record Versions(String spark, String iceberg) {
   }
 
   public static Versions pinned() {
-    return new Versions(Pinned.version("spark"), Pinned.version("iceberg"));
+    return new Versions(PinnedVersions.version("spark"), PinnedVersions.version("iceberg"));
   }
 
   /** These versions, except where another is given. */

@@ -1,4 +1,4 @@
-/** A lab folder and the other files that users write, read and validated. */
+/** A lab folder, read and validated. */
 @NullMarked
 package io.lakelab.lab;
 

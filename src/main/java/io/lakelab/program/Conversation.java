@@ -7,9 +7,9 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.EvictingQueue;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
-import io.lakelab.runtime.Deadline;
-import io.lakelab.runtime.Watch;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Deadline;
+import io.lakelab.process.Workspace;
+import io.lakelab.sandbox.ResourceLimiter;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -29,7 +29,7 @@ final class Conversation implements AutoCloseable {
   private static final int LINES_KEPT = 20;
 
   private final Process process;
-  private final Watch watch;
+  private final ResourceLimiter watch;
   private final AutoCloseable surroundings;
   private final Workspace workspace;
   private final CountingInputStream counted;
@@ -86,7 +86,7 @@ final class Conversation implements AutoCloseable {
     this.surroundings = surroundings;
     this.workspace = workspace;
     this.process = command.redirectErrorStream(true).start();
-    this.watch = new Watch(process);
+    this.watch = new ResourceLimiter(process);
     this.counted =
         new CountingInputStream(ByteStreams.limit(process.getInputStream(), MOST_OUTPUT_BYTES));
     this.replies = new BufferedReader(new InputStreamReader(counted, UTF_8));

@@ -7,14 +7,14 @@ import io.lakelab.engine.Scope;
 import io.lakelab.engine.Site;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Cage;
-import io.lakelab.runtime.Jvm;
-import io.lakelab.runtime.Python;
-import io.lakelab.runtime.Sandbox;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.sandbox.Sandbox;
+import io.lakelab.sandbox.SandboxSession;
+import io.lakelab.toolchain.Jvm;
+import io.lakelab.toolchain.Python;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -36,8 +36,8 @@ public final class Programs {
   private final Lab lab;
   private final Workspace workspace;
   private final Sandbox sandbox;
-  private final Background<Python> python;
-  private final Background<Jvm> jvm;
+  private final BackgroundTask<Python> python;
+  private final BackgroundTask<Jvm> jvm;
   private final Path runner;
 
   /** Whose code it is, which decides how much is forgiven. */
@@ -54,8 +54,9 @@ public final class Programs {
     this.lab = lab;
     this.workspace = workspace;
     this.sandbox = sandbox;
-    this.python = new Background<>("python", () -> Python.find(lab.versions().spark(), workspace));
-    this.jvm = new Background<>("jvm", () -> LocalSpark.jvm(lab, workspace));
+    this.python =
+        new BackgroundTask<>("python", () -> Python.find(lab.versions().spark(), workspace));
+    this.jvm = new BackgroundTask<>("jvm", () -> LocalSpark.jvm(lab, workspace));
     this.runner = workspace.scratch("runner-" + Secrets.randomHex(4));
     try {
       Path folder = Files.createDirectory(runner.resolve("lakelab_runner"));
@@ -92,8 +93,8 @@ public final class Programs {
         Stream.of(List.of(runner, folder), found.folders(), spark.reads())
             .flatMap(List::stream)
             .toList();
-    Cage cage =
-        sandbox.cage(
+    SandboxSession sandboxSession =
+        sandbox.sandboxSession(
             new Sandbox.Reach(
                 readable, lists ? List.of(spark.classLists()) : List.of(), job.ports()));
     try {
@@ -114,8 +115,8 @@ public final class Programs {
               flags,
               List.of(),
               folder,
-              cage.temporary());
-      Files.writeString(folder.resolve("job.json"), job.json(java, cage.sockets()));
+              sandboxSession.temporary());
+      Files.writeString(folder.resolve("job.json"), job.json(java, sandboxSession.sockets()));
       copy(files, Files.createDirectory(folder.resolve("files")));
       Map<String, String> variables = new HashMap<>(job.variables());
       variables.putAll(
@@ -130,7 +131,7 @@ public final class Programs {
               "1"));
       Conversation conversation =
           new Conversation(
-              cage.command(
+              sandboxSession.command(
                   List.of(
                       found.interpreter().toString(),
                       "-s",
@@ -139,14 +140,14 @@ public final class Programs {
                       folder.toString()),
                   variables),
               () -> {
-                cage.close();
+                sandboxSession.close();
                 Workspace.delete(folder);
               },
               workspace);
       return new Interpreter(
           conversation, new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE), job);
     } catch (IOException e) {
-      cage.close();
+      sandboxSession.close();
       throw Problem.unreachable("Cannot start Python: " + e);
     }
   }

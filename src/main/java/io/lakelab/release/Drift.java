@@ -3,7 +3,7 @@ package io.lakelab.release;
 import com.fasterxml.jackson.core.JacksonException;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.report.Json;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Results;

@@ -3,13 +3,14 @@ package io.lakelab.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
+import io.lakelab.process.Cache;
+import io.lakelab.process.DirectoryLock;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Results;
-import io.lakelab.runtime.Cache;
-import io.lakelab.runtime.Claim;
-import io.lakelab.runtime.Terminal;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.toolchain.LauncherArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +34,12 @@ public final class Output implements AutoCloseable {
           "(lakelab|spark|trino|sandbox|minio|catalog|install-(jdk|pyspark)-[\\d.]+)\\.log");
 
   private final Path folder;
-  private final Claim claim;
+  private final DirectoryLock claim;
   private final WrittenFiles written;
   private String section = "";
   private Consumer<String> notices = notice -> {};
 
-  private Output(Path folder, Claim claim) throws IOException {
+  private Output(Path folder, DirectoryLock claim) throws IOException {
     this.folder = folder;
     this.claim = claim;
     this.written = new WrittenFiles(folder);
@@ -82,7 +83,7 @@ public final class Output implements AutoCloseable {
               .formatted(TextFile.show(folder)));
     }
     try {
-      Optional<Claim> claim = Claim.of(Files.createDirectories(folder));
+      Optional<DirectoryLock> claim = DirectoryLock.of(Files.createDirectories(folder));
       return claim.isEmpty() ? Optional.empty() : Optional.of(new Output(folder, claim.get()));
     } catch (IOException e) {
       throw unwritable(folder, e);
@@ -105,7 +106,9 @@ public final class Output implements AutoCloseable {
   /** A workspace whose logs go beside the report. */
   public Workspace workspace(Terminal terminal) {
     notices = terminal::line;
-    return new Workspace(Cache.standard(), terminal, folder.resolve("logs"));
+    Workspace workspace = new Workspace(Cache.standard(), terminal, folder.resolve("logs"));
+    LauncherArchive.keep(workspace);
+    return workspace;
   }
 
   /** Writes the usual report, and returns the results as written: with their secrets masked. */

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import io.lakelab.process.Terminal;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Terminal;
 import io.lakelab.table.Mismatch;
 import java.nio.file.Path;
 import java.util.ArrayList;

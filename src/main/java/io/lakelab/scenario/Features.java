@@ -15,9 +15,9 @@ import io.cucumber.messages.types.Rule;
 import io.cucumber.messages.types.RuleChild;
 import io.cucumber.messages.types.Step;
 import io.lakelab.engine.Need;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Nearest;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -246,7 +246,7 @@ public final class Features {
     return "This line is not Gherkin here: %s\n  A line starts with a keyword.%s"
         .formatted(
             unexpected.group(1),
-            Nearest.hint(
+            ClosestMatch.hint(
                 word,
                 List.of(
                     "Given",

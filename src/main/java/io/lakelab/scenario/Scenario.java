@@ -1,7 +1,7 @@
 package io.lakelab.scenario;
 
 import io.lakelab.engine.Need;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -13,8 +13,8 @@ import io.cucumber.cucumberexpressions.Transformer;
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
 import io.cucumber.java.en.When;
+import io.lakelab.input.ClosestMatch;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Nearest;
 import io.lakelab.steps.ChangeSteps;
 import io.lakelab.steps.DataFrameSteps;
 import io.lakelab.steps.ErrorSteps;
@@ -152,7 +152,7 @@ public final class Vocabulary {
                 definition));
     return requireNonNull(
         byWording.get(
-            Nearest.to(
+            ClosestMatch.to(
                     step.replaceAll("\"[^\"]*\"|\\d+(\\.\\d+)?", "_").replace("Trino", "Spark"),
                     byWording.keySet())
                 .orElseThrow()));

@@ -8,7 +8,7 @@ import io.lakelab.engine.Fault;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.SqlSession;
-import io.lakelab.lab.Sheet;
+import io.lakelab.input.CsvFile;
 import io.lakelab.result.Problem;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Contrast;
@@ -122,7 +122,7 @@ public final class TableSteps {
         table,
         actual ->
             Expect.difference(
-                Sheet.read(world.lab().fixtures().file(file), actual.names()).written(), actual),
+                CsvFile.read(world.lab().fixtures().file(file), actual.names()).written(), actual),
         table + " against " + file);
   }
 

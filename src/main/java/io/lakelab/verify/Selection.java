@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.cucumber.tagexpressions.Expression;
 import io.cucumber.tagexpressions.TagExpressionException;
 import io.cucumber.tagexpressions.TagExpressionParser;
+import io.lakelab.input.ClosestMatch;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Nearest;
-import io.lakelab.lab.TextFile;
 import io.lakelab.result.Problem;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
@@ -38,7 +38,7 @@ public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
     chosen.values().removeIf(List::isEmpty);
     if (chosen.isEmpty()) {
       throw Problem.badInput(
-          "No scenario matches the tags \"%s\".%s".formatted(tags, Nearest.hint(tags, known)));
+          "No scenario matches the tags \"%s\".%s".formatted(tags, ClosestMatch.hint(tags, known)));
     }
     return new Selection(chosen, tags);
   }

@@ -15,13 +15,13 @@ import io.lakelab.outside.OfficialTrino;
 import io.lakelab.outside.RestFixture;
 import io.lakelab.outside.Services;
 import io.lakelab.outside.SparkHome;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Python;
-import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.PinnedVersions;
+import io.lakelab.toolchain.Python;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
@@ -48,13 +48,13 @@ final class StockStack implements AutoCloseable {
           workspace,
           SparkHome.additions(workspace, Versions.pinned()),
           SparkHome.defaults("lake", rest, keys));
-  private final Background<Minio> minio = new Background<>("minio", this::startMinio);
-  private final Background<URI> catalog =
-      new Background<>(
+  private final BackgroundTask<Minio> minio = new BackgroundTask<>("minio", this::startMinio);
+  private final BackgroundTask<URI> catalog =
+      new BackgroundTask<>(
           "catalog",
           () -> RestFixture.start(workspace, restPort, keys, "s3://lake/warehouse", List.of()));
-  private final Background<OfficialTrino> trino =
-      new Background<>(
+  private final BackgroundTask<OfficialTrino> trino =
+      new BackgroundTask<>(
           "trino",
           () ->
               OfficialTrino.start(
@@ -65,7 +65,7 @@ final class StockStack implements AutoCloseable {
 
   /** Starts every part side by side, and runs the core statements of both labs. */
   void runCore() throws Exception {
-    Stream.of(minio, catalog, trino).forEach(Background::start);
+    Stream.of(minio, catalog, trino).forEach(BackgroundTask::start);
     Process python =
         python(Path.of("src/test/resources/benchmark/core.py"))
             .redirectError(ProcessBuilder.Redirect.DISCARD)
@@ -91,7 +91,7 @@ final class StockStack implements AutoCloseable {
 
   /** Starts storage and the catalog, which are all that a script needs. */
   void startServers() {
-    Stream.of(minio.start(), catalog.start()).forEach(Background::get);
+    Stream.of(minio.start(), catalog.start()).forEach(BackgroundTask::get);
   }
 
   void upload(Path file, String key) {
@@ -139,7 +139,9 @@ final class StockStack implements AutoCloseable {
   private ProcessBuilder python(Path script) {
     ProcessBuilder command =
         new ProcessBuilder(
-                Python.installed(Pinned.version("spark"), workspace).interpreter().toString(),
+                Python.installed(PinnedVersions.version("spark"), workspace)
+                    .interpreter()
+                    .toString(),
                 script.toAbsolutePath().toString())
             .directory(workspace.scratch("work").toFile());
     command.environment().putAll(LocalSpark.LOOPBACK);

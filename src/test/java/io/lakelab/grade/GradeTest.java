@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
+import io.lakelab.input.YamlNode;
 import io.lakelab.lab.LabFile;
-import io.lakelab.lab.Yaml;
 import io.lakelab.report.Json;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
@@ -186,7 +186,8 @@ class GradeTest {
   @Tag("slow")
   void aHundredSubmissionsKilledHalfWayGiveTheSameGrades() throws Exception {
     Tools.require("bwrap");
-    Map<String, Yaml> losses = Yaml.read(Path.of("fixtures/cars-crud/mistakes.yaml")).entries();
+    Map<String, YamlNode> losses =
+        YamlNode.read(Path.of("fixtures/cars-crud/mistakes.yaml")).entries();
     List<String> kinds =
         Stream.concat(
                 Stream.of("solutions/reference.py", "solutions/merge-on-read.sql"),
@@ -198,7 +199,7 @@ class GradeTest {
     Map<String, String> expected = new HashMap<>();
     for (int id = 1; id <= 100; id++) {
       String kind = kinds.get(id % kinds.size());
-      Yaml loss = losses.get(kind.replaceAll("^mistakes/|\\.\\w+$", ""));
+      YamlNode loss = losses.get(kind.replaceAll("^mistakes/|\\.\\w+$", ""));
       files.put(
           "student%03d_%d_9_App%s".formatted(id, id, kind.substring(kind.indexOf('.'))),
           Folders.cars(kind) + "\n".repeat(id));

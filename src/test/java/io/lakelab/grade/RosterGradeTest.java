@@ -14,7 +14,7 @@ import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.outside.Settings;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;

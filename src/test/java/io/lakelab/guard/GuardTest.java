@@ -10,7 +10,7 @@ import io.lakelab.engine.Need;
 import io.lakelab.engine.Scope;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.World;
 import io.lakelab.testing.Tools;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.lakelab.engine.StorageAccess;
-import io.lakelab.runtime.Child;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.ChildProcess;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.Jars;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -108,7 +108,8 @@ public record OfficialTrino(URI url, URI secureUrl) {
         """
                 .formatted(trino.url().getPort(), trino.url(), home.resolve("plugin"))
             + (ca == null ? "" : trino.signIn(etc, ca)));
-    Child child = Services.start(workspace, "official-trino", command, trino.url().getPort());
+    ChildProcess child =
+        Services.start(workspace, "official-trino", command, trino.url().getPort());
     HttpClient http = HttpClient.newHttpClient();
     Services.awaitReady(
         child,

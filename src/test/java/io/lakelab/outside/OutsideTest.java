@@ -2,10 +2,10 @@ package io.lakelab.outside;
 
 import com.google.common.collect.ObjectArrays;
 import io.lakelab.engine.StorageAccess;
-import io.lakelab.runtime.Jvm;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.Jvm;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -1,6 +1,6 @@
 package io.lakelab.outside;
 
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.lakelab.outside;
 
 import io.lakelab.engine.StorageAccess;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.PinnedVersions;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -47,7 +47,7 @@ public final class RestFixture {
 
   /** The fixture's POM declares no dependencies. */
   public static List<Path> jars(Workspace workspace) {
-    String iceberg = Pinned.version("iceberg-client");
+    String iceberg = PinnedVersions.version("iceberg-client");
     return Stream.of(
             Jars.of(
                 "Iceberg's REST fixture",
@@ -67,7 +67,8 @@ public final class RestFixture {
 
   public static Jars hadoop() {
     return Jars.of(
-        "Hadoop", "org.apache.hadoop:hadoop-client-runtime:" + Pinned.version("hadoop-aws"));
+        "Hadoop",
+        "org.apache.hadoop:hadoop-client-runtime:" + PinnedVersions.version("hadoop-aws"));
   }
 
   /**

@@ -6,12 +6,12 @@ import static org.awaitility.Awaitility.await;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Ports;
 import io.lakelab.environment.LocalSpark;
+import io.lakelab.process.ChildProcess;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Child;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Jdk;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.Jdk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;
@@ -57,8 +57,9 @@ public final class Services {
 
   /** Starts a server, and waits until its port takes connections. */
   @CanIgnoreReturnValue
-  public static Child start(Workspace workspace, String name, ProcessBuilder command, int port) {
-    Child child = workspace.own(new Child(command, workspace.log(name)));
+  public static ChildProcess start(
+      Workspace workspace, String name, ProcessBuilder command, int port) {
+    ChildProcess child = workspace.own(new ChildProcess(command, workspace.log(name)));
     awaitReady(
         child,
         () -> {
@@ -68,7 +69,7 @@ public final class Services {
     return child;
   }
 
-  public static void awaitReady(Child child, Callable<Boolean> ready) {
+  public static void awaitReady(ChildProcess child, Callable<Boolean> ready) {
     await()
         .atMost(Duration.ofMinutes(3))
         .pollInterval(Duration.ofMillis(50))

@@ -8,12 +8,12 @@ import io.lakelab.engine.StorageAccess;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.lab.Versions;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Python;
-import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.PinnedVersions;
+import io.lakelab.toolchain.Python;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ public final class SparkHome {
 
   public static Path distribution(Workspace workspace) {
     Tools.require("micromamba");
-    return Python.installed(Pinned.version("spark"), workspace).pyspark();
+    return Python.installed(PinnedVersions.version("spark"), workspace).pyspark();
   }
 
   /** What a course adds to the distribution. */

@@ -2,9 +2,9 @@ package io.lakelab.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakelab.runtime.Conda;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.Conda;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

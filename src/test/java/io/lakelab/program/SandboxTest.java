@@ -7,10 +7,10 @@ import io.lakelab.environment.Stock;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
-import io.lakelab.runtime.Cage;
-import io.lakelab.runtime.Sandbox;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.sandbox.Sandbox;
+import io.lakelab.sandbox.SandboxSession;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import java.io.IOException;
@@ -101,12 +101,12 @@ class SandboxTest {
   void aFolderInsideOneThatIsLetInCanBeHidden() throws Exception {
     Path hidden = Folders.write(folder.resolve("shown/solutions/answer.txt"), "42").getParent();
     Folders.write(folder.resolve("shown/notes.txt"), "hello");
-    try (Cage cage =
+    try (SandboxSession sandboxSession =
         Sandbox.strict(workspace, List.of(hidden))
-            .cage(new Sandbox.Reach(List.of(hidden.getParent()), List.of(), Set.of()))) {
+            .sandboxSession(new Sandbox.Reach(List.of(hidden.getParent()), List.of(), Set.of()))) {
       assertThat(
               Tools.run(
-                  cage.command(
+                  sandboxSession.command(
                       List.of(
                           "/bin/sh",
                           "-c",

@@ -7,10 +7,10 @@ import io.lakelab.lab.LabFolders;
 import io.lakelab.lab.Versions;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Pinned;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.PinnedVersions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,10 @@ class ReleaseTest {
   @Test
   void theShippedHandoutsAndRubricsHold() throws Exception {
     Results results =
-        Lakelab.in(project).run("release", "--spark", Pinned.version("spark")).exits(0).results();
+        Lakelab.in(project)
+            .run("release", "--spark", PinnedVersions.version("spark"))
+            .exits(0)
+            .results();
 
     assertThat(results.with(Status.NOT_RUN)).isEmpty();
     assertThat(

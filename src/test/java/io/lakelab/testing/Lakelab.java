@@ -7,10 +7,10 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.cli.Main;
-import io.lakelab.lab.Sheet;
+import io.lakelab.input.CsvFile;
+import io.lakelab.process.Terminal;
 import io.lakelab.report.Json;
 import io.lakelab.result.Results;
-import io.lakelab.runtime.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -45,7 +45,7 @@ public final class Lakelab {
 
     /** Each student's score and status in grades.csv, such as {@code 80 graded}. */
     public Map<String, String> grades() {
-      Sheet sheet = Sheet.read(out.resolve("grades.csv"), List.of("student"));
+      CsvFile sheet = CsvFile.read(out.resolve("grades.csv"), List.of("student"));
       return sheet.rows().stream()
           .collect(
               Collectors.toMap(

@@ -1,7 +1,7 @@
 package io.lakelab.testing;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

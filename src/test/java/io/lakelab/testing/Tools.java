@@ -6,10 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.runtime.Cache;
-import io.lakelab.runtime.Conda;
-import io.lakelab.runtime.Terminal;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Cache;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
+import io.lakelab.toolchain.Conda;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

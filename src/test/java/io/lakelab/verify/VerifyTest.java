@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import io.lakelab.engine.Fault;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Check;
 import io.lakelab.result.Owner;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;

@@ -15,8 +15,8 @@ import io.lakelab.environment.Sparks;
 import io.lakelab.environment.embedded.OwnedSite;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.lab.Lab;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Workspace;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,7 +32,10 @@ public final class ContainerEnvironment implements Environment {
   private @Nullable Started started;
 
   private record Started(
-      Plan plan, Background<URI> storage, Background<URI> catalog, Background<URI> trino) {}
+      Plan plan,
+      BackgroundTask<URI> storage,
+      BackgroundTask<URI> catalog,
+      BackgroundTask<URI> trino) {}
 
   private record ContainerSite(Started started, Owners owners, SparkEngine spark)
       implements OwnedSite {
@@ -76,9 +79,9 @@ public final class ContainerEnvironment implements Environment {
     Started all =
         new Started(
             plan,
-            new Background<>("minio", () -> containers.minio(minio)).start(),
-            new Background<>("catalog", () -> containers.catalog(trino)).start(),
-            new Background<>("trino", () -> containers.trino(trino)));
+            new BackgroundTask<>("minio", () -> containers.minio(minio)).start(),
+            new BackgroundTask<>("catalog", () -> containers.catalog(trino)).start(),
+            new BackgroundTask<>("trino", () -> containers.trino(trino)));
     needs.forEach(
         (lab, wanted) -> {
           if (wanted.contains(Need.TRINO)) {

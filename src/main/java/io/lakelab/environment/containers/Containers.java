@@ -10,7 +10,7 @@ import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.Keys;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.result.Problem;
-import io.lakelab.runtime.Jars;
+import io.lakelab.toolchain.Jars;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -8,11 +8,11 @@ import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import com.google.common.base.Strings;
 import io.lakelab.engine.EngineError;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Reply;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.toolchain.PinnedVersions;
 import java.io.PrintStream;
 import java.net.URI;
 import java.util.Locale;
@@ -47,7 +47,7 @@ final class Docker {
         Stream.of(System.getProperty("lakelab." + part + "-image"), System.getenv(variable))
             .filter(value -> !Strings.isNullOrEmpty(value))
             .findFirst()
-            .orElse(Pinned.version(part + "-image"));
+            .orElse(PinnedVersions.version(part + "-image"));
     try {
       DockerImageName image = DockerImageName.parse(name);
       if (!isHere(name)) {

@@ -8,9 +8,9 @@ import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.Sparks;
 import io.lakelab.lab.Lab;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Workspace;
+import io.lakelab.toolchain.PinnedVersions;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,14 +22,14 @@ import java.util.stream.Stream;
 public final class EmbeddedEnvironment implements Environment {
 
   private final Workspace workspace;
-  private final Background<Servers> servers;
+  private final BackgroundTask<Servers> servers;
   private final Sparks sparks;
   private final EmbeddedTrino trino;
   private final Map<Lab, Tenant> tenants = new HashMap<>();
 
   public EmbeddedEnvironment(Workspace workspace) {
     this.workspace = workspace;
-    this.servers = new Background<>("servers", () -> new Servers(workspace));
+    this.servers = new BackgroundTask<>("servers", () -> new Servers(workspace));
     this.sparks = new Sparks(workspace, lab -> new LocalSpark(lab, workspace));
     this.trino = new EmbeddedTrino(workspace, servers);
   }
@@ -113,8 +113,8 @@ public final class EmbeddedEnvironment implements Environment {
     return ImmutableMap.<String, String>builder()
         .putAll(sparks.versions())
         .putAll(trino.versions())
-        .put("S3Proxy", Pinned.version("s3proxy"))
-        .put("Catalog (Iceberg REST)", Pinned.version("iceberg-client"))
+        .put("S3Proxy", PinnedVersions.version("s3proxy"))
+        .put("Catalog (Iceberg REST)", PinnedVersions.version("iceberg-client"))
         .buildOrThrow();
   }
 }

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoAccess;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.WorkerProcess;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Request;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Jdk;
-import io.lakelab.runtime.Jvm;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.WorkerProcess;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.Jdk;
+import io.lakelab.toolchain.Jvm;
+import io.lakelab.toolchain.PinnedVersions;
 import java.net.URI;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -51,9 +51,9 @@ final class EmbeddedTrino {
           .toList();
 
   private final Workspace workspace;
-  private final Background<Servers> servers;
-  private final Background<Jvm> jvm = new Background<>("trino-jars", this::install);
-  private volatile Background<Running> running = new Background<>("trino", this::start);
+  private final BackgroundTask<Servers> servers;
+  private final BackgroundTask<Jvm> jvm = new BackgroundTask<>("trino-jars", this::install);
+  private volatile BackgroundTask<Running> running = new BackgroundTask<>("trino", this::start);
   private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
 
   /** Trino shows a user their own queries, so no two accounts are one user. */
@@ -63,7 +63,7 @@ final class EmbeddedTrino {
 
   private record Running(WorkerProcess process, URI url) {}
 
-  EmbeddedTrino(Workspace workspace, Background<Servers> servers) {
+  EmbeddedTrino(Workspace workspace, BackgroundTask<Servers> servers) {
     this.workspace = workspace;
     this.servers = servers;
   }
@@ -71,7 +71,7 @@ final class EmbeddedTrino {
   /** Starts Trino with the catalogs that a learner sees, without waiting for either. */
   void warmUp(Owners owners) {
     running.start();
-    new Background<>(
+    new BackgroundTask<>(
             "trino-catalogs",
             () ->
                 Stream.of(Role.LEARNER, Role.MANAGER)
@@ -97,7 +97,7 @@ final class EmbeddedTrino {
       // One learner's query can exhaust Trino's memory, and the next must not pay for it.
       holders.clear();
       users.clear();
-      running = new Background<>("trino", this::start);
+      running = new BackgroundTask<>("trino", this::start);
     }
     Set<Role> visible = EnumSet.of(role, Role.MANAGER);
     visible.forEach(owner -> holder(owners.catalog(owner)).set(Optional.of(tenant.apply(owner))));
@@ -129,7 +129,7 @@ final class EmbeddedTrino {
                           name,
                           servers.get().catalog(),
                           servers.get().storage(),
-                          Integer.parseInt(Pinned.version("trino"))))));
+                          Integer.parseInt(PinnedVersions.version("trino"))))));
           return holder;
         });
   }
@@ -143,7 +143,7 @@ final class EmbeddedTrino {
   }
 
   private Jvm install() {
-    String version = Pinned.version("trino");
+    String version = PinnedVersions.version("trino");
     return new Jvm(
         workspace,
         Jdk.find(JDK, "Trino", workspace),

@@ -1,9 +1,9 @@
 package io.lakelab.environment.embedded;
 
 import io.lakelab.engine.EngineError;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Wire;
-import io.lakelab.runtime.Workspace;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.lakelab.environment.embedded;
 
+import io.lakelab.process.BackgroundTask;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Background;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,7 +19,7 @@ import org.jclouds.blobstore.BlobStoreContext;
 /** S3Proxy on loopback, checking each request's signature, with every bucket a folder on disk. */
 final class StorageServer implements AutoCloseable {
   private final Map<String, Map.Entry<String, BlobStore>> identities = new ConcurrentHashMap<>();
-  private final Background<BlobStoreContext> context;
+  private final BackgroundTask<BlobStoreContext> context;
   private final S3Proxy proxy;
 
   /** Serves folders anywhere under a root, but only those that an identity's rights name. */
@@ -29,7 +29,7 @@ final class StorageServer implements AutoCloseable {
     // Wiring the store up takes longer than opening the port, which is all that a learner's JVM
     // waits for.
     context =
-        new Background<>(
+        new BackgroundTask<>(
             "store",
             () ->
                 ContextBuilder.newBuilder(new FilesystemNio2BlobProviderMetadata())

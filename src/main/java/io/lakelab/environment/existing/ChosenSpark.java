@@ -9,17 +9,17 @@ import io.lakelab.engine.Ports;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
+import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.TextFile;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Jdk;
-import io.lakelab.runtime.Jvm;
-import io.lakelab.runtime.Pinned;
-import io.lakelab.runtime.WorkerJar;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.Jdk;
+import io.lakelab.toolchain.Jvm;
+import io.lakelab.toolchain.PinnedVersions;
+import io.lakelab.toolchain.WorkerJar;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Files;
@@ -124,7 +124,8 @@ final class ChosenSpark implements SparkEngine.Launcher {
                             "spark.java-home is no JDK of release 9 or later: "
                                 + choice.javaHome()));
     if (choice.mode() == SparkChoice.Mode.CONNECT) {
-      String version = requireNonNullElse(choice.version(), Pinned.version("spark-connect-client"));
+      String version =
+          requireNonNullElse(choice.version(), PinnedVersions.version("spark-connect-client"));
       return LocalSpark.jvm(
           lab,
           workspace,

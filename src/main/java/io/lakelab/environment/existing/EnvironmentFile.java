@@ -9,8 +9,8 @@ import io.lakelab.engine.CatalogAccess;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.engine.TrinoAccess;
-import io.lakelab.lab.TextFile;
-import io.lakelab.lab.Yaml;
+import io.lakelab.input.TextFile;
+import io.lakelab.input.YamlNode;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import java.net.URI;
@@ -38,12 +38,12 @@ public final class EnvironmentFile {
       Pattern.compile(
           "(?i).*(secret|password|passwd|access[.-]key|api[.-]?key|authorization|(credential|token)$).*");
 
-  private final Yaml root;
+  private final YamlNode root;
   private final Map<String, String> absent = new LinkedHashMap<>();
 
   private final Collection<String> people;
 
-  private EnvironmentFile(Yaml root, Collection<String> people) {
+  private EnvironmentFile(YamlNode root, Collection<String> people) {
     this.root = root;
     this.people = people;
   }
@@ -58,8 +58,8 @@ public final class EnvironmentFile {
   /** The same for a row of a roster, whose people have these names. */
   static Lakehouse read(
       Path file, Function<String, @Nullable String> variables, Collection<String> people) {
-    Yaml root =
-        Yaml.read(file)
+    YamlNode root =
+        YamlNode.read(file)
             .expanding(
                 (text, place) ->
                     VARIABLE
@@ -101,7 +101,7 @@ public final class EnvironmentFile {
     boolean hasTrino = isDescribed("trino");
     for (Role role : Role.values()) {
       if (role == Role.LEARNER || isDescribed(role.key())) {
-        Yaml own =
+        YamlNode own =
             role == Role.LEARNER ? root : root.at(role.key()).allow("storage", "catalog", "trino");
         Account account = account(own);
         accounts.put(role, account);
@@ -119,7 +119,7 @@ public final class EnvironmentFile {
                 root.at("shared").allow("bucket", "catalog").at("bucket").text(),
                 root.at("shared").at("catalog").text())
             : null;
-    Yaml aliases = root.at("catalog").at("aliases");
+    YamlNode aliases = root.at("catalog").at("aliases");
     return new Lakehouse(
         file,
         root.at("name").text(TextFile.show(file)),
@@ -127,17 +127,17 @@ public final class EnvironmentFile {
         trino,
         shared,
         absent,
-        aliases.isPresent() ? aliases.items().stream().map(Yaml::text).toList() : null,
+        aliases.isPresent() ? aliases.items().stream().map(YamlNode::text).toList() : null,
         SparkChoice.read(root.at("spark")),
         certificate(root.at("ca-certificate")));
   }
 
   /** Addresses are the learner's unless an account has its own. Keys and names never are. */
-  private Account account(Yaml own) {
-    Yaml storage =
+  private Account account(YamlNode own) {
+    YamlNode storage =
         own.at("storage")
             .allow("endpoint", "region", "path-style", "bucket", "access-key", "secret-key");
-    Yaml catalog =
+    YamlNode catalog =
         own.at("catalog")
             .allow(
                 "type",
@@ -170,8 +170,8 @@ public final class EnvironmentFile {
     return new Account(access, bucket, new CatalogAccess(name, catalogProperties(own, access)));
   }
 
-  private Map<String, String> catalogProperties(Yaml own, StorageAccess storage) {
-    Function<String, Yaml> setting = key -> inherited(own, "catalog", key);
+  private Map<String, String> catalogProperties(YamlNode own, StorageAccess storage) {
+    Function<String, YamlNode> setting = key -> inherited(own, "catalog", key);
     boolean rest =
         !setting.apply("type").isPresent()
             || setting.apply("type").oneOf(List.of("rest", "hive")).equals("rest");
@@ -196,7 +196,7 @@ public final class EnvironmentFile {
               }
             });
     for (String key : List.of("credential", "token")) {
-      Yaml secret = own.at("catalog").at(key);
+      YamlNode secret = own.at("catalog").at(key);
       if (secret.isPresent()) {
         properties.put(key, protect(secret.text()));
       }
@@ -214,8 +214,8 @@ public final class EnvironmentFile {
     return properties;
   }
 
-  private TrinoAccess trino(Yaml own, String catalog) {
-    Yaml yaml = own.at("trino").allow("url", "user", "password", "token", "catalog");
+  private TrinoAccess trino(YamlNode own, String catalog) {
+    YamlNode yaml = own.at("trino").allow("url", "user", "password", "token", "catalog");
     URI url = url(inherited(own, "trino", "url"), "https://host:8443", "http", "https");
     Map<String, String> properties = new LinkedHashMap<>(Map.of("user", yaml.at("user").text()));
     Map.of("password", "password", "token", "accessToken")
@@ -234,13 +234,13 @@ public final class EnvironmentFile {
     return new TrinoAccess(url, properties, yaml.at("catalog").text(catalog));
   }
 
-  private Yaml inherited(Yaml own, String section, String key) {
+  private YamlNode inherited(YamlNode own, String section, String key) {
     return own.at(section).at(key).isPresent() ? own.at(section).at(key) : root.at(section).at(key);
   }
 
   /** Whether the file describes a part. If it declares the part absent, the reason is kept. */
   private boolean isDescribed(String key) {
-    Yaml part = root.at(key);
+    YamlNode part = root.at(key);
     String declared = "The environment file declares %s absent".formatted(key);
     if (part.isText()) {
       part.matching("absent", "its settings, or the word absent");
@@ -252,7 +252,7 @@ public final class EnvironmentFile {
   }
 
   /** Settings that are passed through. Those whose names suggest a secret are masked. */
-  static Map<String, String> properties(Yaml yaml) {
+  static Map<String, String> properties(YamlNode yaml) {
     Map<String, String> properties = yaml.textMap();
     properties.forEach(
         (key, value) -> {
@@ -264,7 +264,7 @@ public final class EnvironmentFile {
   }
 
   /** A URL. A malformed one is not quoted, since it may hold a password. */
-  static URI url(Yaml yaml, String example, String... schemes) {
+  static URI url(YamlNode yaml, String example, String... schemes) {
     Problem malformed = yaml.error("%s is not a URL such as %s.".formatted(yaml.name(), example));
     try {
       URI url = new URI(CharMatcher.is('/').trimTrailingFrom(yaml.text()));
@@ -285,7 +285,7 @@ public final class EnvironmentFile {
     }
   }
 
-  private static @Nullable Path certificate(Yaml yaml) {
+  private static @Nullable Path certificate(YamlNode yaml) {
     if (yaml.isPresent() && Trust.certificatesIn(yaml.path()).isEmpty()) {
       throw yaml.error(
           "ca-certificate must be a PEM file of certificates, and %s is not."
@@ -305,7 +305,7 @@ public final class EnvironmentFile {
   }
 
   private static String variable(
-      String name, Function<String, @Nullable String> variables, Yaml place) {
+      String name, Function<String, @Nullable String> variables, YamlNode place) {
     String value = variables.apply(name);
     if (Strings.isNullOrEmpty(value)) {
       throw place.error(

@@ -4,7 +4,7 @@ import io.lakelab.engine.Absent;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoAccess;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.Problem;
 import java.nio.file.Path;
 import java.util.List;

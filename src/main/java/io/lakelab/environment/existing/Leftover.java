@@ -7,7 +7,7 @@ import io.lakelab.engine.Role;
 import io.lakelab.engine.Scope;
 import io.lakelab.engine.Site;
 import io.lakelab.engine.Storage;
-import io.lakelab.runtime.Terminal;
+import io.lakelab.process.Terminal;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.lakelab.environment.existing;
 
-import io.lakelab.lab.Sheet;
-import io.lakelab.lab.TextFile;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.Problem;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -14,18 +14,18 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A class list or a list of reservations, whose columns fill an environment file's variables. */
-public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries, Set<String> people) {
+public record Roster(Path environmentFile, CsvFile sheet, List<Entry> entries, Set<String> people) {
   private static final int MOST_ROWS = 5000;
   private static final List<String> NAMING =
       List.of(
           "student", "username", "user", "account", "reservation", "login", "email", "id", "name");
 
   /** One row, under the name that reports give it. */
-  public record Entry(String name, Sheet.Row row) {}
+  public record Entry(String name, CsvFile.Row row) {}
 
   public static Roster read(Path file, Path environmentFile) {
     Set<String> variables = EnvironmentFile.variables(environmentFile);
-    Sheet sheet = Sheet.read(file, Stream.concat(NAMING.stream(), variables.stream()).toList());
+    CsvFile sheet = CsvFile.read(file, Stream.concat(NAMING.stream(), variables.stream()).toList());
     if (variables.stream().allMatch(variable -> sheet.indexOf(variable) < 0)) {
       throw Problem.badInput(
           "No column of %s is a variable of %s (%s), so every row would mean the same lake."
@@ -44,10 +44,10 @@ public record Roster(Path environmentFile, Sheet sheet, List<Entry> entries, Set
     Optional<String> naming =
         NAMING.stream().filter(column -> sheet.indexOf(column) >= 0).findFirst();
     Map<String, Entry> byName = new LinkedHashMap<>();
-    Map<List<String>, Sheet.Row> byLake = new HashMap<>();
-    for (Sheet.Row row : sheet.rows()) {
+    Map<List<String>, CsvFile.Row> byLake = new HashMap<>();
+    for (CsvFile.Row row : sheet.rows()) {
       List<String> lake = variables.stream().map(variable -> sheet.cell(row, variable)).toList();
-      Sheet.Row twin = lake.stream().allMatch(String::isEmpty) ? null : byLake.put(lake, row);
+      CsvFile.Row twin = lake.stream().allMatch(String::isEmpty) ? null : byLake.put(lake, row);
       if (twin != null) {
         throw sheet.error(
             row, "This row leads to the same lake as line %d.".formatted(twin.line()));

@@ -3,9 +3,9 @@ package io.lakelab.environment.existing;
 import static java.util.Objects.requireNonNull;
 
 import io.lakelab.environment.Sparks;
+import io.lakelab.process.Parallel;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Problem;
-import io.lakelab.runtime.Parallel;
-import io.lakelab.runtime.Workspace;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.lakelab.environment.existing;
 
 import com.google.common.collect.ObjectArrays;
+import io.lakelab.input.YamlNode;
 import io.lakelab.lab.Versions;
-import io.lakelab.lab.Yaml;
 import io.lakelab.result.Secrets;
 import java.net.URI;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ public record SparkChoice(
     CONNECT
   }
 
-  static SparkChoice read(Yaml yaml) {
+  static SparkChoice read(YamlNode yaml) {
     if (!yaml.isPresent()) {
       throw yaml.error(
           "spark is missing. Say which Spark to use: spark.mode is local (lakelab's own), home,"
@@ -98,12 +98,12 @@ public record SparkChoice(
     return ownSettings || mode == Mode.LOCAL ? spark : spark + " and the file's settings";
   }
 
-  private static String allow(Yaml yaml, String... keys) {
+  private static String allow(YamlNode yaml, String... keys) {
     yaml.allow(ObjectArrays.concat(new String[] {"mode", "conf"}, keys, String.class));
     return "";
   }
 
-  private static String connectUrl(Yaml yaml) {
+  private static String connectUrl(YamlNode yaml) {
     Pattern.compile(";token=([^;]+)")
         .matcher(yaml.text())
         .results()
@@ -111,7 +111,7 @@ public record SparkChoice(
     return EnvironmentFile.url(yaml, "sc://host:15002", "sc").toString();
   }
 
-  private static Path folder(Yaml yaml, String member) {
+  private static Path folder(YamlNode yaml, String member) {
     if (!Files.exists(yaml.path().resolve(member))) {
       throw yaml.error(
           "%s must be a folder that holds %s, and %s does not."

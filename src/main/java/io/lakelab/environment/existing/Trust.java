@@ -1,8 +1,8 @@
 package io.lakelab.environment.existing;
 
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
-import io.lakelab.runtime.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -9,7 +9,7 @@ import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.Scope;
 import io.lakelab.lab.Lab;
-import io.lakelab.runtime.Workspace;
+import io.lakelab.process.Workspace;
 import io.lakelab.testing.Tools;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

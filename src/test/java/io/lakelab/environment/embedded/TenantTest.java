@@ -15,9 +15,9 @@ import io.lakelab.engine.Role;
 import io.lakelab.engine.Storage;
 import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.BackgroundTask;
+import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
-import io.lakelab.runtime.Background;
-import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import java.io.ByteArrayOutputStream;
@@ -212,8 +212,9 @@ class TenantTest {
     StorageAccess real = tenant.account(Role.LEARNER).storage();
     Path file = Folders.write(folder.resolve("small.csv"), "id\n1\n");
     try (ServerSocket tap = new ServerSocket(0, 1, Wire.LOOPBACK)) {
-      Background<String> sent =
-          new Background<>("tap", () -> relayOneRequest(tap, real.endpoint().getPort())).start();
+      BackgroundTask<String> sent =
+          new BackgroundTask<>("tap", () -> relayOneRequest(tap, real.endpoint().getPort()))
+              .start();
       storage(
               new StorageAccess(
                   URI.create("http://127.0.0.1:" + tap.getLocalPort()),
@@ -235,7 +236,8 @@ class TenantTest {
     ByteArrayOutputStream request = new ByteArrayOutputStream();
     try (Socket client = tap.accept();
         Socket store = new Socket(Wire.LOOPBACK, port)) {
-      new Background<>("answers", () -> store.getInputStream().transferTo(client.getOutputStream()))
+      new BackgroundTask<>(
+              "answers", () -> store.getInputStream().transferTo(client.getOutputStream()))
           .start();
       client.setSoTimeout(1000);
       for (int next = client.getInputStream().read();

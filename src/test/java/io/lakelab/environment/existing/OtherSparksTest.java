@@ -23,15 +23,15 @@ import io.lakelab.outside.OutsideTest;
 import io.lakelab.outside.Services;
 import io.lakelab.outside.Settings;
 import io.lakelab.outside.SparkHome;
+import io.lakelab.process.ChildProcess;
+import io.lakelab.process.Workspace;
 import io.lakelab.result.Check;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.runtime.Child;
-import io.lakelab.runtime.Jars;
-import io.lakelab.runtime.Jvm;
-import io.lakelab.runtime.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
+import io.lakelab.toolchain.Jars;
+import io.lakelab.toolchain.Jvm;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,7 +83,7 @@ class OtherSparksTest extends OutsideTest {
         SparkHome.make(workspace, SparkHome.additions(workspace, Versions.pinned()), Map.of());
     int port = Services.freePort();
     URI master = Services.local("spark", port);
-    List<Child> cluster =
+    List<ChildProcess> cluster =
         new ArrayList<>(List.of(daemon(home, port, "org.apache.spark.deploy.master.Master")));
     for (String name : List.of("first", "second")) {
       cluster.add(
@@ -108,7 +108,7 @@ class OtherSparksTest extends OutsideTest {
                 "spark.conf",
                 Map.of("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")));
 
-    cluster.forEach(Child::close);
+    cluster.forEach(ChildProcess::close);
     assertThat(List.of(home.resolve("first"), home.resolve("second")))
         .allSatisfy(work -> assertThat(work).isDirectoryRecursivelyContaining("glob:**/stderr"));
   }
@@ -138,7 +138,7 @@ class OtherSparksTest extends OutsideTest {
                     .resolve(workspace).stream(),
                 SparkHome.additions(workspace, versions).stream())
             .toList();
-    try (Child server =
+    try (ChildProcess server =
         Services.start(
             workspace,
             "connect",
@@ -256,7 +256,7 @@ class OtherSparksTest extends OutsideTest {
     }
   }
 
-  private Child daemon(Path home, int port, String main, String... arguments) {
+  private ChildProcess daemon(Path home, int port, String main, String... arguments) {
     ProcessBuilder command =
         Services.java(
             workspace,

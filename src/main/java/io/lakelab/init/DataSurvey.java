@@ -1,0 +1,119 @@
+package io.lakelab.init;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.MoreFiles;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.EngineError;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Location;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.SparkSession;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.lab.Lab;
+import io.lakelab.process.Workspace;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Column;
+import io.lakelab.table.Rows;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What real Spark makes of the data, and a condition that picks some of its rows but not all.
+ *
+ * @param data the data with the options that it is best read with
+ * @param matching how many rows meet the condition
+ */
+record DataSurvey(
+    StarterData data, List<Column> columns, long rows, String condition, long matching) {
+  static DataSurvey of(StarterData given, Workspace workspace) throws IOException {
+    Path file = workspace.scratch("data").resolve(given.fileName());
+    given.content().copyTo(MoreFiles.asByteSink(file));
+    Lab lab = Lab.blank();
+    EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
+    environment.prepare(Map.of(lab, Set.of(Need.SPARK)));
+    try (Lake lake = environment.lend(lab, Set.of(Need.SPARK))) {
+      Location object = lake.folder().resolve(given.fileName());
+      lake.storage().upload(file, object);
+      SparkSession spark = lake.spark();
+      StarterData data =
+          given.keepingZeros(spark.read(given.format(), object.toString(), given.options()));
+      if (!data.equals(given)) {
+        spark.read(data.format(), object.toString(), data.options());
+      }
+      // Through a table, since Iceberg widens or refuses some of Spark's types.
+      spark.run("CREATE NAMESPACE " + lake.namespaceIn(Engine.SPARK));
+      String table = lake.table(Engine.SPARK, "data");
+      spark.createOrReplace(table, Map.of());
+      List<Column> columns =
+          spark.run("SELECT * FROM %s LIMIT 0".formatted(table)).rows().columns();
+      long rows = spark.run("SELECT count(*) FROM " + table).count();
+      return columns.stream()
+          .filter(
+              column ->
+                  column.name().matches("[\\p{L}\\p{N}_ ()%/#-]+")
+                      && !column.baseType().matches("array|map|struct|binary|timestamp.*"))
+          .sorted(Comparator.comparing(column -> !column.type().equals("string")))
+          .flatMap(
+              column ->
+                  pick(spark, table, column, rows)
+                      .map(
+                          choice ->
+                              new DataSurvey(
+                                  data, columns, rows, choice.condition(), choice.matching()))
+                      .stream())
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  Problem.badInput(
+                      "The data has %d rows. A lab needs a column in which at least two rows differ."
+                          .formatted(rows)));
+    } catch (EngineError error) {
+      throw error.failure().exit() == Exit.UNREACHABLE
+          ? error
+          : Problem.badInput("Spark cannot make a table of the data. " + error.failure().message());
+    }
+  }
+
+  /** Whether a learner can get the types wrong, by reading every column as text. */
+  boolean hasTypesToLose() {
+    return data.format().equals("csv")
+        && columns.stream().anyMatch(column -> !column.type().equals("string"));
+  }
+
+  private record Choice(String condition, long matching) {}
+
+  /** The column's commonest plain value, unless every row has it. */
+  private static Optional<Choice> pick(SparkSession spark, String table, Column column, long rows) {
+    String name = Engine.SPARK.quoted(column.name());
+    Rows commonest =
+        spark
+            .run(
+                "SELECT CAST(%1$s AS string), count(*) FROM %2$s WHERE CAST(%1$s AS string) RLIKE '^[\\\\p{L}\\\\p{N}_ .-]{1,40}$' GROUP BY 1 HAVING count(*) < %3$d ORDER BY 2 DESC, 1 LIMIT 1"
+                    .formatted(name, table, rows))
+            .rows();
+    String left =
+        column.name().matches("[A-Za-z]\\w*")
+                && !column
+                    .name()
+                    .matches(
+                        "(?i)user|current_\\w+|not|null|true|false|case|select|from|where|table|all|order|group|end")
+            ? column.name()
+            : name;
+    return commonest.first(1).stream()
+        .findFirst()
+        .map(
+            row ->
+                new Choice(
+                    column.type().equals("string")
+                        ? "%s = '%s'".formatted(left, row.get(0))
+                        : "%s = CAST('%s' AS %s)".formatted(left, row.get(0), column.type()),
+                    ((Number) requireNonNull(row.get(1))).longValue()));
+  }
+}

@@ -1,0 +1,176 @@
+package io.lakelab.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.Resources;
+import io.lakelab.input.TextFile;
+import io.lakelab.process.Cache;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
+import io.lakelab.report.Output;
+import io.lakelab.result.Problem;
+import io.lakelab.toolchain.LauncherArchive;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringSubstitutor;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a lab that already passes: settings, feature, rubric, handout, solution and mistakes. */
+public final class InitJob {
+  private static final List<String> LAB_FILES =
+      List.of("lab.yaml", "lab.feature", "rubric.feature", "handout.md");
+
+  private InitJob() {}
+
+  /** Writes the lab under features/ and fixtures/ in a project's folder. */
+  public static void run(String name, @Nullable Path dataFile, Path project, Terminal terminal) {
+    if (!name.matches("[a-z][a-z0-9]*([-_][a-z0-9]+)*") || name.length() > 40) {
+      throw Problem.badInput(
+          "A lab's name is up to 40 lower-case letters, digits and single hyphens, and starts with a letter. \"%s\" is not."
+              .formatted(name));
+    }
+    Path lab = project.resolve("features").resolve(name);
+    Path fixtures = project.resolve("fixtures").resolve(name);
+    Stream.of(lab, fixtures)
+        .filter(Files::exists)
+        .findFirst()
+        .ifPresent(
+            taken -> {
+              throw Problem.badInput(
+                  "%s exists already. Choose another name.".formatted(TextFile.show(taken)));
+            });
+    String table = name.replace('-', '_');
+    StarterData data = StarterData.of(dataFile, table);
+    try (Workspace workspace =
+        new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"))) {
+      LauncherArchive.keep(workspace);
+      terminal.status("Reading the data with Spark");
+      DataSurvey survey = DataSurvey.of(data, workspace);
+      Map<String, String> values = values(name, table, survey);
+      for (String file : LAB_FILES) {
+        Output.replace(lab.resolve(file), fill(file, values));
+      }
+      writeSubmissions(fixtures, values, survey);
+      data.content().copyTo(MoreFiles.asByteSink(fixtures.resolve(data.fileName())));
+      terminal.line(
+          """
+          Wrote %2$s and %3$s, for %4$d rows of %5$d columns.
+          In the lab a learner loads them into a table, and deletes those where %6$s. Next:
+            lakelab verify %1$s
+            lakelab grade %1$s %3$s/mistakes
+            lakelab release %1$s\
+          """
+              .formatted(
+                  name,
+                  TextFile.show(lab),
+                  TextFile.show(fixtures),
+                  survey.rows(),
+                  survey.columns().size(),
+                  survey.condition()));
+    } catch (IOException e) {
+      throw Problem.badInput("Cannot write the lab: " + e);
+    }
+  }
+
+  private static void writeSubmissions(Path fixtures, Map<String, String> values, DataSurvey survey)
+      throws IOException {
+    String solution = fill("solution.py.txt", values);
+    Output.replace(fixtures.resolve("solutions/reference.py"), solution);
+    Output.replace(fixtures.resolve("mistakes.yaml"), fill("mistakes.yaml", values));
+    Map.of(
+            "wrong-name",
+            solution.replace("labs." + values.get("table"), "labs.another_name"),
+            "loaded-twice",
+            solution.replace("data.writeTo", "data.union(data).writeTo"),
+            "delete-missing",
+            solution.replaceFirst("spark.sql\\(f\"DELETE.*\n", ""),
+            "deletes-again",
+            solution + "spark.sql(f\"DELETE FROM {TABLE}\")\n",
+            "delete-without-where",
+            solution.replaceFirst(" WHERE .*", "\")"))
+        .forEach(
+            (mistake, code) ->
+                Output.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
+    if (survey.hasTypesToLose()) {
+      Output.replace(
+          fixtures.resolve("mistakes/all-text.py"),
+          solution.replace(survey.data().pythonRead(), survey.data().untyped().pythonRead()));
+    }
+  }
+
+  private static Map<String, String> values(String name, String table, DataSurvey survey)
+      throws IOException {
+    StarterData data = survey.data();
+    boolean typed = survey.hasTypesToLose();
+    return ImmutableMap.<String, String>builder()
+        .put("loadPoints", typed ? "30" : "40")
+        .put(
+            "typesCheck",
+            typed ? fill("types-check.txt", Map.of("table", table, "file", data.fileName())) : "")
+        .put("typesMistake", typed ? "all-text: {loses: 10, named: All columns are text}\n" : "")
+        .put("name", name)
+        .put("table", table)
+        .put("file", data.fileName())
+        .put("read", data.pythonRead())
+        .put(
+            "with",
+            data.options().isEmpty()
+                ? ""
+                : " with:\n"
+                    + table(
+                        data.options().entrySet().stream()
+                            .map(option -> List.of(option.getKey(), option.getValue()))))
+        .put(
+            "columns",
+            table(
+                Stream.concat(
+                    Stream.of(List.of("column", "type")),
+                    survey.columns().stream()
+                        .map(column -> List.of(column.name(), column.type())))))
+        .put("rows", String.valueOf(survey.rows()))
+        .put("condition", survey.condition())
+        .put("matching", String.valueOf(survey.matching()))
+        .put("left", String.valueOf(survey.rows() - survey.matching()))
+        .buildOrThrow();
+  }
+
+  /** A Gherkin table of two columns. */
+  private static String table(Stream<List<String>> rows) {
+    List<List<String>> cells =
+        rows.map(
+                row ->
+                    row.stream()
+                        .map(
+                            cell ->
+                                cell.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n"))
+                        .toList())
+            .toList();
+    IntUnaryOperator width =
+        column -> cells.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    return cells.stream()
+        .map(
+            row ->
+                "      | %s | %s |"
+                    .formatted(
+                        Strings.padEnd(row.get(0), width.applyAsInt(0), ' '),
+                        Strings.padEnd(row.get(1), width.applyAsInt(1), ' ')))
+        .collect(joining("\n"));
+  }
+
+  private static String fill(String template, Map<String, String> values) throws IOException {
+    return new StringSubstitutor(values, "«", "»", '\0')
+        .setDisableSubstitutionInValues(true)
+        .replace(
+            Resources.toString(Resources.getResource(InitJob.class, template), UTF_8)
+                .replace("\r\n", "\n"));
+  }
+}

@@ -1,0 +1,161 @@
+package io.lakelab.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import io.lakelab.engine.Engine;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.TextFile;
+import io.lakelab.report.Json;
+import io.lakelab.result.Problem;
+import io.lakelab.table.Column;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's file as the new lab's fixture.
+ *
+ * @param content the file, or for CSV its rows written again with commas and nothing above the
+ *     header
+ * @param options what Spark's reader needs to be told
+ * @param zeroPadded the positions of the columns that hold a number such as 06200
+ */
+record StarterData(
+    String fileName,
+    String format,
+    ByteSource content,
+    Map<String, String> options,
+    Set<Integer> zeroPadded) {
+  private static final Pattern ZERO_PADDED = Pattern.compile("\\s*0\\d+\\s*");
+  private static final String SAMPLE = "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,tea,3.0\n";
+
+  /** The file's data or, without a file, a few orders. */
+  static StarterData of(@Nullable Path file, String table) {
+    if (file == null) {
+      return csv(table, SAMPLE, Map.of(), Set.of());
+    }
+    if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet")) {
+      return csv(table, CsvFile.read(file));
+    }
+    if (!Files.isRegularFile(file)) {
+      throw Problem.badInput("%s does not exist.".formatted(TextFile.show(file)));
+    }
+    return new StarterData(
+        table + ".parquet", "parquet", MoreFiles.asByteSource(file), Map.of(), Set.of());
+  }
+
+  /**
+   * The data with its columns declared, if the types that Spark inferred would drop leading zeros.
+   */
+  StarterData keepingZeros(List<Column> inferred) {
+    if (zeroPadded.stream()
+        .noneMatch(position -> inferred.get(position).family().equals("number"))) {
+      return this;
+    }
+    Map<String, String> declared = new LinkedHashMap<>(options);
+    declared.remove("inferSchema");
+    declared.put(
+        "schema",
+        IntStream.range(0, inferred.size())
+            .mapToObj(
+                i ->
+                    Engine.SPARK.quoted(inferred.get(i).name())
+                        + " "
+                        + (zeroPadded.contains(i) ? "string" : inferred.get(i).type()))
+            .collect(joining(", ")));
+    return new StarterData(fileName, format, content, declared, zeroPadded);
+  }
+
+  /** The same data with every column read as text. */
+  StarterData untyped() {
+    return new StarterData(
+        fileName,
+        format,
+        content,
+        Maps.filterKeys(options, key -> !key.matches("inferSchema|schema")),
+        zeroPadded);
+  }
+
+  /** The PySpark call that reads the data from the learner's bucket. */
+  String pythonRead() {
+    return options.entrySet().stream()
+        .map(
+            option ->
+                ", %s=%s"
+                    .formatted(
+                        option.getKey(),
+                        option.getValue().equals("true")
+                            ? "True"
+                            : Json.MAPPER.getNodeFactory().textNode(option.getValue())))
+        .collect(
+            joining("", "spark.read.%s(f\"s3a://{BUCKET}/%s\"".formatted(format, fileName), ")"));
+  }
+
+  private static StarterData csv(String table, CsvFile sheet) {
+    String file = TextFile.show(sheet.file());
+    if (sheet.header().contains("")
+        || sheet.header().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+            < sheet.header().size()) {
+      throw Problem.badInput(
+          "%s needs a header in which each column has a name of its own, and has: %s"
+              .formatted(file, sheet.header()));
+    }
+    if (sheet.header().stream().allMatch(name -> name.matches("[\\d.,+-]+"))) {
+      throw Problem.badInput(
+          "%s seems to have no header: its first row is all numbers.".formatted(file));
+    }
+    StrayRows.refuse(sheet);
+    String text =
+        CsvFile.format(
+                Stream.concat(Stream.of(sheet.header()), LocalSpellings.cleanRows(sheet).stream())
+                    .toList(),
+                ',')
+            .replace("\r\n", "\n");
+    Map<String, String> options = new LinkedHashMap<>();
+    if (text.contains("\"\"")) {
+      options.put("escape", "\"");
+    }
+    if (text.lines().count() > sheet.rows().size() + 1L) {
+      options.put("multiLine", "true");
+    }
+    return csv(
+        table,
+        text,
+        options,
+        IntStream.range(0, sheet.header().size())
+            .filter(
+                i ->
+                    sheet.rows().stream()
+                        .anyMatch(row -> ZERO_PADDED.matcher(row.cells().get(i)).matches()))
+            .boxed()
+            .collect(Collectors.toSet()));
+  }
+
+  private static StarterData csv(
+      String table, String text, Map<String, String> options, Set<Integer> zeroPadded) {
+    return new StarterData(
+        table + ".csv",
+        "csv",
+        ByteSource.wrap(text.getBytes(UTF_8)),
+        ImmutableMap.<String, String>builder()
+            .put("header", "true")
+            .put("inferSchema", "true")
+            .putAll(options)
+            .buildOrThrow(),
+        zeroPadded);
+  }
+}

@@ -1,0 +1,77 @@
+package io.lakelab.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import com.google.common.hash.Hashing;
+import io.lakelab.result.Problem;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The folder that keeps class paths, class archives and installed tools between runs. */
+public record Cache(Path root) {
+  /** A file lock excludes other processes only, so threads take turns on these first. */
+  private static final Map<Path, Object> MONITORS = new ConcurrentHashMap<>();
+
+  /** Work on the cache. */
+  public interface Task<T> {
+    T run() throws IOException;
+  }
+
+  public static Cache standard() {
+    String chosen = System.getenv("LAKELAB_CACHE");
+    if (!Strings.isNullOrEmpty(chosen)) {
+      return new Cache(Path.of(chosen).toAbsolutePath());
+    }
+    String base = System.getenv("XDG_CACHE_HOME");
+    return new Cache(
+        (Strings.isNullOrEmpty(base)
+                ? Path.of(System.getProperty("user.home"), ".cache")
+                : Path.of(base))
+            .resolve("lakelab"));
+  }
+
+  public Path folder(String name) throws IOException {
+    return Files.createDirectories(root.resolve(name));
+  }
+
+  /** Runs a task while no other thread or run works on the same entry. */
+  public <T> T locked(String entry, Task<T> task) {
+    try {
+      Path lock = folder("locks").resolve(entry);
+      synchronized (MONITORS.computeIfAbsent(lock, key -> new Object())) {
+        try (FileChannel channel =
+            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+          channel.lock();
+          return task.run();
+        }
+      }
+    } catch (IOException e) {
+      throw unusable(e);
+    }
+  }
+
+  Problem unusable(IOException cause) {
+    return Problem.unreachable(
+        "Cannot use the cache folder %s (%s). Set LAKELAB_CACHE to a folder that you can write to."
+            .formatted(root, cause));
+  }
+
+  /** A short name that changes whenever the text does. */
+  public static String key(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 16);
+  }
+
+  /** Writes a file so that a reader sees all of it or none. */
+  public static void replace(Path file, byte[] content) throws IOException {
+    Path draft = Files.createTempFile(file.getParent(), "draft", null);
+    Files.write(draft, content);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+}
