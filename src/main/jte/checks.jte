@@ -1,6 +1,6 @@
 @import io.lakelab.report.Html
 @import io.lakelab.result.Check
-@import io.lakelab.result.History
+@import io.lakelab.result.SnapshotHistory
 @import io.lakelab.result.Status
 @import io.lakelab.result.Step
 @import java.util.List
@@ -24,7 +24,7 @@
             @for(Step step : check.steps())@template.step(step = step)@endfor
           </ol>
           @if(check.failure() != null)@template.failure(failure = check.failure())@endif
-          @for(History history : check.tables())@template.history(history = history)@endfor
+          @for(SnapshotHistory history : check.tables())@template.history(history = history)@endfor
         </details>
       @endfor
     </section>

@@ -1,6 +1,6 @@
 @import io.lakelab.report.Graph
-@import io.lakelab.result.History
-@param History history
+@import io.lakelab.result.SnapshotHistory
+@param SnapshotHistory history
 !{Graph graph = Graph.of(history);}
 @if(!graph.nodes().isEmpty())
 <figure>

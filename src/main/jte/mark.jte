@@ -1,7 +1,7 @@
 @import io.lakelab.grade.Mark
 @import io.lakelab.program.CodeError
 @import io.lakelab.report.Html
-@import io.lakelab.result.History
+@import io.lakelab.result.SnapshotHistory
 @param Mark mark
 @if(!mark.reason().isEmpty())<p class="message">${mark.reason()}</p>@endif
 @if(!mark.override().isEmpty())<p><b>Set by the instructor:</b> ${mark.override()}</p>@endif
@@ -41,14 +41,14 @@
     </div>
   @endfor
 @endif
-@for(History history : mark.tables())@template.history(history = history)@endfor
+@for(SnapshotHistory history : mark.tables())@template.history(history = history)@endfor
 <details>
   <summary class="quiet">What this mark rests on</summary>
   <dl class="diagnosis quiet">
     @if(!mark.submissionHash().isEmpty())<dt>Submission</dt><dd>${mark.submissionHash()}</dd>@endif
     <dt>Rubric</dt><dd>${mark.rubricHash()}</dd>
-    @for(History history : mark.tables())
-      <dt>${history.table()}</dt><dd>@for(History.Entry snapshot : history.snapshots())${snapshot.id()} (${snapshot.operation()})<br>@endfor</dd>
+    @for(SnapshotHistory history : mark.tables())
+      <dt>${history.table()}</dt><dd>@for(SnapshotHistory.Entry snapshot : history.snapshots())${snapshot.id()} (${snapshot.operation()})<br>@endfor</dd>
     @endfor
   </dl>
 </details>

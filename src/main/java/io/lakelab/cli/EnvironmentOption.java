@@ -1,7 +1,7 @@
 package io.lakelab.cli;
 
 import io.lakelab.environment.Environments;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import picocli.CommandLine.Option;
 
 /** The option that chooses an environment. */
@@ -14,7 +14,8 @@ final class EnvironmentOption {
 
   void requireEmbedded(String what) {
     if (!choice.equals(Environments.EMBEDDED)) {
-      throw Problem.badInput(what + " runs on the embedded lakehouse only. Leave out --env.");
+      throw LakelabException.badInput(
+          what + " runs on the embedded lakehouse only. Leave out --env.");
     }
   }
 }

@@ -6,7 +6,7 @@ import io.lakelab.grade.Grade;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -117,10 +117,10 @@ final class GradeCommand extends JobCommand {
   @Override
   Exit run(Terminal terminal, Path out) {
     if (jobs < 1 || timeout < 1) {
-      throw Problem.badInput("--jobs and --timeout must be at least 1.");
+      throw LakelabException.badInput("--jobs and --timeout must be at least 1.");
     }
     if (outOf != null && outOf.signum() <= 0) {
-      throw Problem.badInput("--out-of must be more than 0.");
+      throw LakelabException.badInput("--out-of must be more than 0.");
     }
     Grade grade =
         new Grade(
@@ -133,7 +133,7 @@ final class GradeCommand extends JobCommand {
           .exit();
     }
     if (path == null || roster != null || asOf != null) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "Give either the PATH of the submissions, or --roster with --env. --as-of goes with"
               + " --roster.");
     }
@@ -150,7 +150,7 @@ final class GradeCommand extends JobCommand {
           ? null
           : ZonedDateTime.parse(asOf.strip().replaceFirst(" ", "T")).toInstant();
     } catch (DateTimeParseException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "--as-of needs a date, a time and a zone, such as 2027-03-01T23:59+01:00 or 2027-03-01T22:59Z, not \"%s\"."
               .formatted(asOf));
     }

@@ -2,14 +2,14 @@ package io.lakelab.doctor;
 
 import io.lakelab.environment.existing.EnvironmentFile;
 import io.lakelab.environment.existing.ExistingEnvironment;
-import io.lakelab.environment.existing.Leftover;
+import io.lakelab.environment.existing.LeftoverLake;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,7 +31,7 @@ public final class Clean {
       ExistingEnvironment environment =
           new ExistingEnvironment(EnvironmentFile.read(environmentFile, System::getenv), workspace);
       environment.preflight(Lab.blank(), Set.of());
-      List<Leftover> leftovers = environment.leftovers();
+      List<LeftoverLake> leftovers = environment.leftovers();
       List<Check> checks =
           Stream.concat(
                   Stream.of(
@@ -56,7 +56,7 @@ public final class Clean {
     }
   }
 
-  private static Check remove(Leftover leftover) {
+  private static Check remove(LeftoverLake leftover) {
     String name = "Remove " + leftover;
     if (leftover.mayBeInUse()) {
       return Check.notRun(
@@ -65,7 +65,7 @@ public final class Clean {
     try {
       leftover.remove();
       return Check.passed(GROUP, name);
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       return Check.failed(GROUP, name, problem.failure());
     }
   }

@@ -126,7 +126,7 @@ public final class Doctor {
     Findings findings = new Findings(listener);
     new Examination(environment, lab, findings).run();
     if (environment instanceof ExistingEnvironment) {
-      Prerequisites.look(environment.site(lab), lab, findings);
+      Prerequisites.look(environment.endpoints(lab), lab, findings);
     }
     return findings.checks();
   }

@@ -3,25 +3,25 @@ package io.lakelab.doctor;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
-import io.lakelab.engine.CatalogAccess;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.KnownFault;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
-import io.lakelab.engine.Fault;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Reach;
-import io.lakelab.engine.RestCatalogClient;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
-import io.lakelab.engine.SparkSettings;
+import io.lakelab.environment.AccessProbe;
 import io.lakelab.environment.Environment;
+import io.lakelab.environment.SparkSettingsCheck;
 import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.steps.Expect;
+import io.lakelab.storage.Location;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Written;
 import java.time.Duration;
@@ -47,14 +47,14 @@ final class Examination {
 
   private final Environment environment;
   private final Lab lab;
-  private final Site site;
+  private final Endpoints endpoints;
   private final Findings findings;
   private @Nullable Lake lake;
 
   Examination(Environment environment, Lab lab, Findings findings) {
     this.environment = environment;
     this.lab = lab;
-    this.site = environment.site(lab);
+    this.endpoints = environment.endpoints(lab);
     this.findings = findings;
   }
 
@@ -74,7 +74,7 @@ final class Examination {
     findings.require(
         Layer.STORAGE,
         "The store answers and lists the bucket",
-        () -> Reach.storage(site.account(Role.LEARNER), PATIENCE));
+        () -> AccessProbe.storage(endpoints.account(Role.LEARNER), PATIENCE));
     findings.require(
         Layer.STORAGE,
         "An object can be written, read back and deleted",
@@ -83,24 +83,26 @@ final class Examination {
           findings.follow(lake);
           lake.storage().write(csv(), CSV);
           if (!lake.storage().readText(csv()).equals(CSV)) {
-            throw Problem.unmet("The store returned other bytes than it was given");
+            throw LakelabException.unmet("The store returned other bytes than it was given");
           }
           lake.storage().write(lake.folder().resolve("spare"), CSV);
           lake.storage().delete(lake.folder().resolve("spare"));
         });
 
     others(
-        Layer.STORAGE, "lists their bucket", role -> Reach.storage(site.account(role), PATIENCE));
+        Layer.STORAGE,
+        "lists their bucket",
+        role -> AccessProbe.storage(endpoints.account(role), PATIENCE));
   }
 
   private void catalog() {
-    CatalogAccess access = site.account(Role.LEARNER).catalog();
+    CatalogAccess access = endpoints.account(Role.LEARNER).catalog();
     findings.require(
         Layer.CATALOG,
         access.isRest()
             ? "The catalog signs the account in and lists namespaces"
             : "The metastore's port answers",
-        () -> Reach.catalog(access, PATIENCE));
+        () -> AccessProbe.catalog(access, PATIENCE));
     if (access.isRest()) {
       findings.require(
           Layer.CATALOG,
@@ -113,7 +115,7 @@ final class Examination {
     others(
         Layer.CATALOG,
         "is signed in",
-        role -> Reach.catalog(site.account(role).catalog(), PATIENCE));
+        role -> AccessProbe.catalog(endpoints.account(role).catalog(), PATIENCE));
   }
 
   private void spark() {
@@ -123,10 +125,10 @@ final class Examination {
         () -> {
           lake().spark().run("SELECT version()");
           // The crash is a use of freed memory, which a small probe seldom provokes.
-          Map<String, String> versions = site.spark().versions();
+          Map<String, String> versions = endpoints.spark().versions();
           if (versions.getOrDefault("Spark", "").matches("3\\.5\\.([4-9]|\\d\\d)")
               && versions.getOrDefault("Iceberg", "").matches("1\\.([0-6]\\.\\d+|7\\.[01])")) {
-            throw Fault.SPARK_CRASH.found(
+            throw KnownFault.SPARK_CRASH.found(
                 "Spark %s has Iceberg %s".formatted(versions.get("Spark"), versions.get("Iceberg")),
                 List.of());
           }
@@ -134,7 +136,7 @@ final class Examination {
     findings.require(
         Layer.SPARK,
         "Spark's settings lead to the catalog and to storage",
-        () -> SparkSettings.check(lake()));
+        () -> SparkSettingsCheck.check(lake()));
     findings.require(
         Layer.SPARK,
         "Spark reads a file through s3a://",
@@ -151,7 +153,7 @@ final class Examination {
           lake().spark().run("CREATE NAMESPACE IF NOT EXISTS " + lake().namespaceIn(Engine.SPARK));
           lake().spark().createOrReplace(lake().table(Engine.SPARK, BY_SPARK), Map.of());
           if (!lake().catalog().tables(lake().namespace()).contains(BY_SPARK)) {
-            throw Fault.SPARK_ELSEWHERE.found(
+            throw KnownFault.SPARK_ELSEWHERE.found(
                 "The table that Spark made is not in the environment file's catalog", List.of());
           }
           expectName("Linus", Engine.SPARK);
@@ -183,7 +185,7 @@ final class Examination {
                     lake()
                         .expandSql(
                             Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'")));
-    boolean rest = site.account(Role.LEARNER).catalog().isRest();
+    boolean rest = endpoints.account(Role.LEARNER).catalog().isRest();
     List<Layer> maker = rest ? List.of() : List.of(Layer.SPARK);
     findings.require(
         Layer.TRINO,
@@ -199,7 +201,7 @@ final class Examination {
                               Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'"))
                   .rows();
           if (found.isEmpty()) {
-            throw Fault.DIFFERENT_CATALOGS.found(
+            throw KnownFault.DIFFERENT_CATALOGS.found(
                 "Trino does not list the namespace %s, which the catalog has"
                     .formatted(lake().namespace()),
                 List.of());
@@ -213,12 +215,12 @@ final class Examination {
           String table = lake().table(Engine.TRINO, "made_by_trino");
           try {
             lake().session(Engine.TRINO).run("CREATE TABLE %s AS SELECT 1 AS id".formatted(table));
-          } catch (Problem problem) {
+          } catch (LakelabException problem) {
             // The catalog has just answered Trino, so a wait or a refused connection is storage's.
             boolean unreached =
                 !(problem instanceof EngineError) || problem.failure().exit() == Exit.UNREACHABLE;
             throw unreached
-                ? Fault.TRINO_CANNOT_REACH_STORAGE.found(
+                ? KnownFault.TRINO_CANNOT_REACH_STORAGE.found(
                     "Trino could not create a table", List.of(problem.failure().message()))
                 : problem;
           }
@@ -246,13 +248,13 @@ final class Examination {
           boolean stale = Objects.equals(name(Engine.SPARK).first(1), List.of(List.of("Linus")));
           lake().spark().run("REFRESH TABLE " + lake().table(Engine.SPARK, BY_SPARK));
           expectName("Edsger", Engine.SPARK);
-          return stale ? note(Fault.SPARK_CACHE) : "";
+          return stale ? note(KnownFault.SPARK_CACHE) : "";
         });
   }
 
   /** A probe of each further account that the environment has. */
   private void others(Layer layer, String what, Consumer<Role> probe) {
-    for (Role role : Sets.difference(site.roles(), Set.of(Role.LEARNER))) {
+    for (Role role : Sets.difference(endpoints.roles(), Set.of(Role.LEARNER))) {
       findings.observe(
           layer,
           "The %s %s".formatted(role.key(), what),
@@ -268,7 +270,7 @@ final class Examination {
       if (lake != null) {
         lake.close();
       }
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       findings.add(
           Check.failed(
               Layer.CATALOG.label(),
@@ -292,7 +294,7 @@ final class Examination {
   }
 
   /** A fault that the labs can live with is named, and fails nothing. */
-  private static String note(Fault fault) {
+  private static String note(KnownFault fault) {
     return "Note (%s): %s %s"
         .formatted(fault.diagnosis().fault(), fault.diagnosis().cause(), fault.diagnosis().fix());
   }

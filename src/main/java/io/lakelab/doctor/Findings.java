@@ -3,7 +3,7 @@ package io.lakelab.doctor;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Lake;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
@@ -96,7 +96,7 @@ final class Findings {
     String note = "";
     try {
       note = probe.get();
-    } catch (Absent absent) {
+    } catch (NotCheckableException absent) {
       return Check.notRun(layer.label(), name, String.valueOf(absent.getMessage()));
     } catch (RuntimeException e) {
       Failure cause = Failure.from(e);

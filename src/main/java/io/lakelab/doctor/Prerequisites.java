@@ -1,25 +1,26 @@
 package io.lakelab.doctor;
 
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Site;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
+import io.lakelab.storage.Location;
 import java.util.Set;
 
 /** Looks, without writing, for what a lab expects to be there under its real names. */
 final class Prerequisites {
   private Prerequisites() {}
 
-  static void look(Site site, Lab lab, Findings findings) {
-    try (Lake real = new Lake(site, Scope.readOnly(lab), lab, Set.of(), Lake.Keeper.NONE)) {
+  static void look(Endpoints endpoints, Lab lab, Findings findings) {
+    try (Lake real =
+        new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Lake.Keeper.NONE)) {
       findings.follow(real);
       for (String needed : lab.prerequisites()) {
         if (needed.equals(Lab.NAMESPACE)) {
@@ -49,7 +50,7 @@ final class Prerequisites {
 
   private static String present(boolean found, String what, String fix) {
     if (!found) {
-      throw new Problem(
+      throw new LakelabException(
           Failure.of(Owner.ENVIRONMENT, Exit.FAILED, "There is no " + what)
               .explainedBy(
                   new Diagnosis(

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakelab.engine.Account;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
 import io.lakelab.engine.TrinoAccess;
+import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
-import io.lakelab.environment.Stock;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
@@ -20,7 +20,7 @@ import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ public final class Up {
     if (environmentFile != null
         && environmentFile.toFile().length() > 0
         && !TextFile.read(environmentFile).startsWith(FIRST_LINE)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s exists, and lakelab up did not write it. Name another file."
               .formatted(TextFile.show(environmentFile)));
     }
@@ -56,11 +56,11 @@ public final class Up {
         Workspace workspace = output.workspace(terminal)) {
       EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
       environment.prepare(Map.of(lab, Set.of(Need.TRINO)));
-      Site site = environment.site(lab);
-      Stock.load(site, lab);
-      String settings = connecting(site, lab);
+      Endpoints endpoints = environment.endpoints(lab);
+      LakeSeeder.load(endpoints, lab);
+      String settings = connecting(endpoints, lab);
       if (environmentFile != null) {
-        write(environmentFile, environmentFile(site));
+        write(environmentFile, environmentFile(endpoints));
       }
       output.write(
           Results.of(
@@ -80,13 +80,13 @@ public final class Up {
     }
   }
 
-  private static String connecting(Site site, Lab lab) {
-    Account learner = site.account(Role.LEARNER);
-    TrinoAccess trino = site.trino(Role.LEARNER);
+  private static String connecting(Endpoints endpoints, Lab lab) {
+    Account learner = endpoints.account(Role.LEARNER);
+    TrinoAccess trino = endpoints.trino(Role.LEARNER);
     Map<String, String> settings =
         new LinkedHashMap<>(
             Maps.filterKeys(LocalSpark.SETTINGS, key -> key.equals("spark.sql.extensions")));
-    settings.putAll(site.contextSettings());
+    settings.putAll(endpoints.contextSettings());
     Versions versions = lab.versions();
     return """
     # Storage: %s, bucket %s%s
@@ -126,19 +126,19 @@ public final class Up {
                 .collect(joining()));
   }
 
-  private static String environmentFile(Site site) {
+  private static String environmentFile(Endpoints endpoints) {
     return FIRST_LINE
         + "\nname: the lakehouse of lakelab up\nspark:\n  mode: local\n"
-        + account(site, Role.LEARNER)
+        + account(endpoints, Role.LEARNER)
         + "shared:\n  bucket: %s\n  catalog: %s\n"
-            .formatted(site.sharedBucket(), site.sharedCatalog())
+            .formatted(endpoints.sharedBucket(), endpoints.sharedCatalog())
         + Stream.of(Role.CLASSMATE, Role.MANAGER)
-            .map(role -> role.key() + ":\n" + account(site, role).indent(2))
+            .map(role -> role.key() + ":\n" + account(endpoints, role).indent(2))
             .collect(joining());
   }
 
-  private static String account(Site site, Role role) {
-    Account account = site.account(role);
+  private static String account(Endpoints endpoints, Role role) {
+    Account account = endpoints.account(role);
     Map<String, String> catalog = account.catalog().properties();
     return """
     storage:
@@ -166,8 +166,8 @@ public final class Up {
             catalog.get("warehouse"),
             catalog.get("credential"),
             catalog.get("scope"),
-            site.trino(role).url(),
-            site.trino(role).properties().get("user"));
+            endpoints.trino(role).url(),
+            endpoints.trino(role).properties().get("user"));
   }
 
   /** A temporary file is readable by its owner alone, and stays so when it is moved. */
@@ -179,7 +179,7 @@ public final class Up {
           file,
           StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw Problem.badInput("Cannot write %s: %s".formatted(TextFile.show(file), e));
+      throw LakelabException.badInput("Cannot write %s: %s".formatted(TextFile.show(file), e));
     }
   }
 }

@@ -22,7 +22,7 @@ public record Commit(
     @Nullable Long current,
     boolean byTrino) {
   /** Under this namespace the catalog serves each table as a commit left it. */
-  public static final String NAMESPACE = Scope.MARK + "log";
+  public static final String NAMESPACE = LakeNames.MARK + "log";
 
   /** What happened to the table. */
   public enum Kind {
@@ -31,12 +31,12 @@ public record Commit(
     DROP
   }
 
-  Lens.Name name() {
-    return new Lens.Name(namespace, table);
+  public TableResolver.Name name() {
+    return new TableResolver.Name(namespace, table);
   }
 
   /** The name of the table as this commit left it, whatever has become of it since. */
-  Lens.Name frozen() {
-    return new Lens.Name(NAMESPACE, String.valueOf(number));
+  public TableResolver.Name frozen() {
+    return new TableResolver.Name(NAMESPACE, String.valueOf(number));
   }
 }

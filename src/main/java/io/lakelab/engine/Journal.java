@@ -24,13 +24,13 @@ public final class Journal {
               : statement.returning(answer.rows()));
       return answer;
     } catch (RuntimeException e) {
-      note(engine.label(), text, watch);
+      add(Statement.of(engine.label(), text, watch));
       throw e;
     }
   }
 
-  void note(String part, String text, Stopwatch watch) {
-    statements.add(Statement.of(part, text, watch));
+  void add(Statement statement) {
+    statements.add(statement);
   }
 
   /** What has been noted since the last call. */

@@ -3,7 +3,12 @@ package io.lakelab.engine;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.CatalogClient;
+import io.lakelab.catalog.RestCatalogClient;
 import io.lakelab.lab.Lab;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.table.Rows;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -25,20 +30,20 @@ import org.jspecify.annotations.Nullable;
  * when first used. Short names and placeholders always mean the learner's things, whoever acts.
  */
 public final class Lake implements AutoCloseable {
-  private final Site site;
-  private final Scope scope;
+  private final Endpoints endpoints;
+  private final LakeNames scope;
   private final Lab lab;
   private final Set<Need> needs;
   private final Keeper keeper;
   private final Journal journal = new Journal();
-  private final Map<Role, Storage> storages = new EnumMap<>(Role.class);
-  private final Map<Role, SparkSession> sparks = new EnumMap<>(Role.class);
+  private final Map<Role, StorageClient> storages = new EnumMap<>(Role.class);
+  private final Map<Role, SparkClient> sparks = new EnumMap<>(Role.class);
   private final Map<Role, TrinoSession> trinos = new EnumMap<>(Role.class);
-  private @Nullable SparkSession inspector;
+  private @Nullable SparkClient inspector;
   private @Nullable CatalogClient catalog;
-  private final Lens lens = new Lens(this);
+  private final TableResolver tableResolver = new TableResolver(this);
   private final Map<String, Rows> fixedRows = new HashMap<>();
-  private final Memo worked = new Memo(Long.MAX_VALUE);
+  private final AnswerCache worked = new AnswerCache(Long.MAX_VALUE);
   private boolean still;
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
@@ -58,8 +63,8 @@ public final class Lake implements AutoCloseable {
     void takeBack(Lake lake);
   }
 
-  public Lake(Site site, Scope scope, Lab lab, Set<Need> needs, Keeper keeper) {
-    this.site = site;
+  public Lake(Endpoints endpoints, LakeNames scope, Lab lab, Set<Need> needs, Keeper keeper) {
+    this.endpoints = endpoints;
     this.scope = scope;
     this.lab = lab;
     this.needs = needs;
@@ -69,14 +74,14 @@ public final class Lake implements AutoCloseable {
   /**
    * A learner's lake under the handout's own names, whose tables stay as they are while it is open.
    */
-  public static Lake toLookAt(Site site, Lab lab) {
-    Lake lake = new Lake(site, Scope.readOnly(lab), lab, Set.of(), Keeper.NONE);
+  public static Lake toLookAt(Endpoints endpoints, Lab lab) {
+    Lake lake = new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Keeper.NONE);
     lake.still = true;
     return lake;
   }
 
-  public Lens lens() {
-    return lens;
+  public TableResolver tableResolver() {
+    return tableResolver;
   }
 
   /** The rows of a query that names its snapshots, and so need be asked only once. */
@@ -91,8 +96,8 @@ public final class Lake implements AutoCloseable {
     return still ? worked.get(key, work) : work.get();
   }
 
-  public Site site() {
-    return site;
+  public Endpoints endpoints() {
+    return endpoints;
   }
 
   public Journal journal() {
@@ -105,11 +110,11 @@ public final class Lake implements AutoCloseable {
 
   /** The lake's folder in the learner's bucket. */
   public Location folder() {
-    return new Location(site.account(Role.LEARNER).bucket(), scope.prefix());
+    return new Location(endpoints.account(Role.LEARNER).bucket(), scope.prefix());
   }
 
   public Location sharedFolder() {
-    return new Location(site.sharedBucket(), scope.prefix());
+    return new Location(endpoints.sharedBucket(), scope.prefix());
   }
 
   /** The full name of the lake's namespace in an engine. */
@@ -134,22 +139,26 @@ public final class Lake implements AutoCloseable {
 
   /** Acts as someone else from now on, having shown that their own keys work. */
   public void actAs(Role role) {
-    Account account = site.account(role);
+    Account account = endpoints.account(role);
     keeper.sawActor(role);
     // Without this, a mistyped key would look like a rule that keeps people apart.
     storage(role).list(new Location(account.bucket(), scope.prefix()), 1);
     actor = role;
   }
 
-  public Storage storage() {
+  public StorageClient storage() {
     return storage(actor);
   }
 
-  public Storage storage(Role role) {
+  public StorageClient storage(Role role) {
     return storages.computeIfAbsent(
         role,
         key ->
-            new Storage(site.account(role).storage(), scope.writes(), lab.stepTimeout(), journal));
+            new StorageClient(
+                endpoints.account(role).storage(),
+                scope.writes(),
+                lab.stepTimeout(),
+                journal::add));
   }
 
   public SqlSession session(Engine engine) {
@@ -159,23 +168,24 @@ public final class Lake implements AutoCloseable {
           trinos.computeIfAbsent(
               actor,
               role ->
-                  new TrinoSession(site.trino(role), scope.writes(), lab.stepTimeout(), journal));
+                  new TrinoSession(
+                      endpoints.trino(role), scope.writes(), lab.stepTimeout(), journal));
     };
   }
 
   /** The actor's own session, whose catalog cache is on, as it is for students. */
-  public SparkSession spark() {
+  public SparkClient spark() {
     sparks.values().removeIf(session -> !session.isAlive());
-    return sparks.computeIfAbsent(actor, role -> open(site.sparkSettings(role)));
+    return sparks.computeIfAbsent(actor, role -> open(endpoints.sparkSettings(role)));
   }
 
   /** A session for the kit's own questions, which neither uses nor disturbs the actor's cache. */
-  public SparkSession inspector() {
+  public SparkClient inspector() {
     if (still) {
       return spark();
     }
     if (inspector == null || !inspector.isAlive()) {
-      Map<String, String> settings = new LinkedHashMap<>(site.sparkSettings(Role.LEARNER));
+      Map<String, String> settings = new LinkedHashMap<>(endpoints.sparkSettings(Role.LEARNER));
       settings.put(
           "spark.sql.catalog.%s.cache-enabled".formatted(catalogIn(Engine.SPARK)), "false");
       inspector = open(settings);
@@ -188,7 +198,7 @@ public final class Lake implements AutoCloseable {
   public CatalogClient catalog() {
     usedCatalog = true;
     if (catalog == null) {
-      CatalogAccess access = site.account(Role.LEARNER).catalog();
+      CatalogAccess access = endpoints.account(Role.LEARNER).catalog();
       catalog =
           access.isRest()
               ? new RestCatalogClient(access, scope.writes(), lab.stepTimeout())
@@ -209,13 +219,13 @@ public final class Lake implements AutoCloseable {
 
   /** One of the lake's tables as it is now. */
   public Snapshots snapshots(String table) {
-    return lens.snapshots(table);
+    return tableResolver.snapshots(table);
   }
 
   /** All of the lake's tables as they are now. */
   public List<Snapshots> tables() {
     return catalog().tables(namespace()).stream()
-        .flatMap(name -> lens.load(new Lens.Name(namespace(), name)).stream())
+        .flatMap(name -> tableResolver.load(new TableResolver.Name(namespace(), name)).stream())
         .toList();
   }
 
@@ -227,7 +237,7 @@ public final class Lake implements AutoCloseable {
       Streams.concat(
               sparks.values().stream(), trinos.values().stream(), Stream.ofNullable(inspector))
           .forEach(SqlSession::close);
-      storages.values().forEach(Storage::close);
+      storages.values().forEach(StorageClient::close);
       if (catalog != null) {
         catalog.close();
       }
@@ -238,16 +248,16 @@ public final class Lake implements AutoCloseable {
    * A rubric asks many questions of each snapshot, so the kit's own Spark reads a small one only
    * once.
    */
-  String snapshotRelation(Lens.Name table, Snapshot snapshot) {
+  public String snapshotRelation(TableResolver.Name table, Snapshot snapshot) {
     String relation =
         "%s VERSION AS OF %d".formatted(table.in(this, Engine.SPARK), snapshot.snapshotId());
-    return still && site.spark().isTunable() && Snapshots.isSmall(snapshot)
+    return still && endpoints.spark().isTunable() && Snapshots.isSmall(snapshot)
         ? inspector().hold(relation)
         : relation;
   }
 
   /** Whether the lake's tables stay as they are while it is open. */
-  boolean isStill() {
+  public boolean isStill() {
     return still;
   }
 
@@ -255,27 +265,27 @@ public final class Lake implements AutoCloseable {
     return engine.identifier(catalogIn(engine));
   }
 
-  Optional<TableMetadata> metadata(Lens.Name name) {
+  Optional<TableMetadata> metadata(TableResolver.Name name) {
     Optional<TableMetadata> metadata =
         once(List.of(name), () -> catalog().load(name.namespace(), name.table()));
     metadata.ifPresent(loaded -> keeper.sawTable(loaded.location()));
     return metadata;
   }
 
-  private SparkSession open(Map<String, String> accountSettings) {
+  private SparkClient open(Map<String, String> accountSettings) {
     usedCatalog = true;
     Map<String, String> settings = new LinkedHashMap<>();
-    if (site.spark().isTunable() && !needs.contains(Need.STOCK_SETTINGS)) {
-      settings.putAll(SparkSession.SMALL_DATA);
+    if (endpoints.spark().isTunable() && !needs.contains(Need.STOCK_SETTINGS)) {
+      settings.putAll(SparkClient.SMALL_DATA);
     }
     settings.putAll(accountSettings);
-    return new SparkSession(site.spark(), settings, scope.writes(), lab.stepTimeout(), journal);
+    return new SparkClient(endpoints.spark(), settings, scope.writes(), lab.stepTimeout(), journal);
   }
 
   private String catalogIn(Engine engine) {
     return engine == Engine.SPARK
-        ? site.account(Role.LEARNER).catalog().name()
-        : site.trino(Role.LEARNER).catalog();
+        ? endpoints.account(Role.LEARNER).catalog().name()
+        : endpoints.trino(Role.LEARNER).catalog();
   }
 
   private String expand(Engine engine, String text, UnaryOperator<String> asName) {
@@ -286,10 +296,10 @@ public final class Lake implements AutoCloseable {
                 Matcher.quoteReplacement(
                     switch (Placeholder.of(match.group())) {
                       case CATALOG -> asName.apply(catalogIn(engine));
-                      case ALIAS -> site.aliases().get(0);
+                      case ALIAS -> endpoints.aliases().get(0);
                       case NAMESPACE -> namespace();
                       case PREFIX -> CharMatcher.is('/').trimTrailingFrom(folder().toString());
-                      case SHARED_CATALOG -> asName.apply(site.sharedCatalog());
+                      case SHARED_CATALOG -> asName.apply(endpoints.sharedCatalog());
                       case SHARED_PREFIX ->
                           CharMatcher.is('/').trimTrailingFrom(sharedFolder().toString());
                     }));

@@ -1,7 +1,7 @@
 package io.lakelab.engine;
 
 import io.lakelab.input.ClosestMatch;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,7 +28,7 @@ public enum Placeholder {
         .findFirst()
         .orElseThrow(
             () ->
-                Problem.badInput(
+                LakelabException.badInput(
                     "Unknown placeholder %s.%s"
                         .formatted(
                             written,

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import io.lakelab.result.History;
+import io.lakelab.result.SnapshotHistory;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A table's snapshots, as its catalog had them at one moment. */
-public record Snapshots(Lens.Name name, TableMetadata metadata) {
+public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
   private static final long SMALL_RECORDS = 2000;
   private static final long SMALL_BYTES = 1 << 20;
 
@@ -57,7 +57,7 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
    * Whether a snapshot kept every earlier row. One that replaces a table calls itself an append
    * too.
    */
-  static boolean onlyAppends(Snapshot snapshot) {
+  public static boolean onlyAppends(Snapshot snapshot) {
     return snapshot.parentId() != null && snapshot.operation().equals("append");
   }
 
@@ -67,7 +67,7 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
     return bytes > 0 && bytes <= SMALL_BYTES && count(snapshot, "total-records") <= SMALL_RECORDS;
   }
 
-  static long count(Snapshot snapshot, String summaryKey) {
+  public static long count(Snapshot snapshot, String summaryKey) {
     return requireNonNullElse(Longs.tryParse(snapshot.summary().getOrDefault(summaryKey, "0")), 0L);
   }
 
@@ -102,14 +102,14 @@ public record Snapshots(Lens.Name name, TableMetadata metadata) {
         .formatted(own.sameSchema(as) ? "*" : columns, lake.snapshotRelation(name, snapshot));
   }
 
-  public History history() {
+  public SnapshotHistory history() {
     List<Snapshot> live = ancestry();
-    return new History(
+    return new SnapshotHistory(
         table(),
         inOrder().stream()
             .map(
                 snapshot ->
-                    new History.Entry(
+                    new SnapshotHistory.Entry(
                         String.valueOf(snapshot.snapshotId()),
                         snapshot.parentId() == null ? null : snapshot.parentId().toString(),
                         snapshot.operation(),

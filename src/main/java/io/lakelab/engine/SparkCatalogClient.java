@@ -1,7 +1,10 @@
 package io.lakelab.engine;
 
 import com.google.common.collect.Streams;
-import io.lakelab.result.Problem;
+import io.lakelab.catalog.CatalogClient;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageClient;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,11 +13,11 @@ import org.apache.iceberg.TableMetadata;
 
 /** A catalog that the kit has no client for, such as a Hive metastore, reached through Spark. */
 final class SparkCatalogClient implements CatalogClient {
-  private final Supplier<SparkSession> spark;
-  private final Storage storage;
+  private final Supplier<SparkClient> spark;
+  private final StorageClient storage;
   private final String catalog;
 
-  SparkCatalogClient(Supplier<SparkSession> uncachedSession, Storage storage, String catalog) {
+  SparkCatalogClient(Supplier<SparkClient> uncachedSession, StorageClient storage, String catalog) {
     this.spark = uncachedSession;
     this.storage = storage;
     this.catalog = Engine.SPARK.identifier(catalog);
@@ -49,7 +52,9 @@ final class SparkCatalogClient implements CatalogClient {
     Location location =
         Location.parse(file)
             .orElseThrow(
-                () -> Problem.unreachable("The table's metadata is not in S3 storage: " + file));
+                () ->
+                    LakelabException.unreachable(
+                        "The table's metadata is not in S3 storage: " + file));
     return Optional.of(storage.readMetadata(location));
   }
 

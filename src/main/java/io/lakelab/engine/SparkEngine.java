@@ -2,6 +2,7 @@ package io.lakelab.engine;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.WorkerProcess;
 import io.lakelab.process.Workspace;
@@ -40,8 +41,8 @@ public final class SparkEngine implements AutoCloseable {
   private final Launcher launcher;
   private final Workspace workspace;
   private final AtomicInteger sessions = new AtomicInteger();
-  private final Memo answers = new Memo(ANSWERS_KEPT);
-  private final Turns turns = new Turns(TELLING_WAIT);
+  private final AnswerCache answers = new AnswerCache(ANSWERS_KEPT);
+  private final StorageKeyGate turns = new StorageKeyGate(TELLING_WAIT);
   private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
 
@@ -80,7 +81,7 @@ public final class SparkEngine implements AutoCloseable {
   }
 
   /** What this Spark has made of things that never change, such as a file's bytes. */
-  public Memo answers() {
+  public AnswerCache answers() {
     return answers;
   }
 
@@ -96,7 +97,7 @@ public final class SparkEngine implements AutoCloseable {
         + turns.longWaits();
   }
 
-  Turns turns() {
+  StorageKeyGate turns() {
     return turns;
   }
 

@@ -3,6 +3,9 @@ package io.lakelab.engine;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import io.lakelab.diagnosis.Blame;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.PortProbe;
 import io.lakelab.guard.TrinoGuard;
 import io.lakelab.guard.WriteScope;
 import io.lakelab.process.BackgroundTask;
@@ -52,7 +55,7 @@ public final class TrinoSession implements SqlSession {
         Map.of("SSL", String.valueOf(secure), "timezone", "UTC", "source", "lakelab"));
     properties.putAll(access.properties());
     // The driver would retry a closed port for two minutes.
-    Ports.require("Trino", access.url(), port, KNOCK_LIMIT);
+    PortProbe.require("Trino", access.url(), port, KNOCK_LIMIT);
     try {
       connection =
           DRIVER.connect("jdbc:trino://%s:%d".formatted(access.url().getHost(), port), properties);

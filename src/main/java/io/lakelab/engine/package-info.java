@@ -1,7 +1,4 @@
-/**
- * The lake that a scenario works on, its clients for Spark, Trino, storage and the catalog, and the
- * diagnosis of their errors.
- */
+/** The lake that a scenario works on, and its sessions on Spark and Trino. */
 @NullMarked
 package io.lakelab.engine;
 

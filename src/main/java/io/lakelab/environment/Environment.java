@@ -1,9 +1,9 @@
 package io.lakelab.environment;
 
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Site;
 import io.lakelab.lab.Lab;
 import java.util.Map;
 import java.util.Set;
@@ -17,11 +17,11 @@ public interface Environment {
   void prepare(Map<Lab, Set<Need>> needs);
 
   /** Where a lab's lakes are. */
-  Site site(Lab lab);
+  Endpoints endpoints(Lab lab);
 
   /** Lends a lake with names of its own. Closing the lake gives it back. */
   default Lake lend(Lab lab, Set<Need> needs) {
-    return new Lake(site(lab), Scope.fresh(lab), lab, needs, Lake.Keeper.NONE);
+    return new Lake(endpoints(lab), LakeNames.fresh(lab), lab, needs, Lake.Keeper.NONE);
   }
 
   /** Whether a scenario of one lab may run beside a scenario of another, or of the same one. */

@@ -5,7 +5,7 @@ import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.existing.EnvironmentFile;
 import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -28,10 +28,10 @@ public final class Environments {
   /** The environment file that the option names, for a job that works on no other kind. */
   public static Path file(String choice) {
     if (choice.equals(EMBEDDED) || choice.equals(CONTAINERS)) {
-      throw Problem.badInput("This needs an environment file: give --env FILE.");
+      throw LakelabException.badInput("This needs an environment file: give --env FILE.");
     }
     if (!Files.exists(Path.of(choice))) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "--env takes embedded, containers or an environment file, and there is no file \"%s\"."
               .formatted(choice));
     }

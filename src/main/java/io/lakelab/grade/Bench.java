@@ -8,7 +8,7 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.Cell;
 import io.lakelab.program.Programs;
 import io.lakelab.result.Failure;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +89,7 @@ final class Bench {
           earlier.submissionHash(),
           usable(student, earlier.submissionHash()).orElseThrow(),
           new LeftKeys(List.of()));
-    } catch (Problem fault) {
+    } catch (LakelabException fault) {
       workspace.holdIfInterrupted();
       return earlier;
     }
@@ -194,7 +194,7 @@ final class Bench {
       return Optional.empty();
     }
     if (fault.isPresent()) {
-      throw new Problem(fault.get());
+      throw new LakelabException(fault.get());
     }
     state.save(submission.student(), execution);
     return Optional.of(execution);

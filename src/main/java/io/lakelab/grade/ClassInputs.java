@@ -2,7 +2,7 @@ package io.lakelab.grade;
 
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ final class ClassInputs {
         Optional.ofNullable(options.overrides())
             .or(() -> Optional.ofNullable(earlier.overrides()).map(Path::of));
     if (named.filter(Files::notExists).isPresent()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s does not exist.%s"
               .formatted(
                   TextFile.show(named.get()),

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import com.google.common.hash.Hashing;
-import io.lakelab.engine.Blame;
-import io.lakelab.environment.Stock;
+import io.lakelab.diagnosis.Blame;
+import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
@@ -109,7 +109,7 @@ final class Executions {
     Outcome.Stop stop = null;
     try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
         Interpreter interpreter = programs.start(tenant, submission.files(), author)) {
-      Stock.load(tenant, lab);
+      LakeSeeder.load(tenant, lab);
       for (Iterator<Cell> cells = hand.cells().iterator(); cells.hasNext() && stop == null; ) {
         Outcome outcome = interpreter.run(cells.next(), timeout.minus(interpreter.used()));
         outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);

@@ -11,7 +11,7 @@ import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class Grade {
 
   public Results submissions(Path path, Running running) {
     if (options.out().toAbsolutePath().normalize().startsWith(path.toAbsolutePath().normalize())) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "The report would be written among the submissions, and be graded as one. Choose another"
               + " --out.");
     }
@@ -109,7 +109,7 @@ public final class Grade {
       inputs.remember();
       try {
         source.grade(chosen, outdated(members, chosen)).forEach(members::enrol);
-      } catch (Problem problem) {
+      } catch (LakelabException problem) {
         Results results =
             output.write(
                 results(
@@ -142,7 +142,7 @@ public final class Grade {
             options.out(), Stream.ofNullable(options.overrides()).collect(Collectors.toSet()))
         .orElseThrow(
             () ->
-                Problem.badInput(
+                LakelabException.badInput(
                     "Another run is grading into %s. Wait for it, or choose another --out."
                         .formatted(TextFile.show(options.out()))));
   }
@@ -228,7 +228,7 @@ public final class Grade {
                     only == null || student.name().equals(only) || student.ids().contains(only))
             .toList();
     if (only != null && chosen.isEmpty()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "There is no student \"%s\" here.%s"
               .formatted(only, ClosestMatch.hint(only, Lists.transform(students, Student::name))));
     }

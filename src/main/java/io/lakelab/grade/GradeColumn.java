@@ -8,7 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -97,7 +97,7 @@ final class GradeColumn {
         .or(() -> Optional.ofNullable(outOf))
         .orElseThrow(
             () ->
-                Problem.badInput(
+                LakelabException.badInput(
                     "%s gives no maximum for \"%s\"%s. Say with --out-of how many points the column is worth."
                         .formatted(
                             TextFile.show(sheet.file()),
@@ -139,7 +139,7 @@ final class GradeColumn {
       fitting = assignments.stream().filter(title -> isShortFor(lab, bare.apply(title))).toList();
     }
     if (fitting.size() != 1) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "Which column of %s is this lab's? Name one with --column: %s."
               .formatted(
                   TextFile.show(sheet.file()),

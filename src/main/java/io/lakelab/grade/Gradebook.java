@@ -13,7 +13,7 @@ import com.google.common.html.HtmlEscapers;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class Gradebook {
     if (!moodle
         && ((sheet.indexOf("Student") < 0 && sheet.indexOf("LastName") < 0)
             || sheet.indexOf("ID") < 0)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s is neither a Canvas gradebook (columns Student and ID) nor a Moodle worksheet in English (Identifier and Grade)."
               .formatted(TextFile.show(sheet.file())));
     }

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -19,7 +19,7 @@ record Groups(ListMultimap<String, Student> members) {
     List<String> columns = List.of("name", "canvas_user_id", "group_name");
     CsvFile sheet = CsvFile.read(file, columns);
     if (columns.stream().anyMatch(column -> sheet.indexOf(column) < 0)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s needs the columns %s.".formatted(TextFile.show(file), String.join(", ", columns)));
     }
     return of(

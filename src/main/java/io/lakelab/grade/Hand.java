@@ -11,7 +11,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.lab.Lab;
 import io.lakelab.program.Cell;
 import io.lakelab.program.Notebook;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -162,7 +162,7 @@ record Hand(List<Cell> cells, String source, List<String> unread) {
                   Cell.notebook(entry.source(), "%s, cell %d".formatted(name, entry.number()), 1)
                       .stream())
           .toList();
-    } catch (Problem corrupt) {
+    } catch (LakelabException corrupt) {
       throw new Unfit(Standing.REVIEW, corrupt.failure().message());
     }
   }

@@ -10,7 +10,7 @@ import com.google.common.collect.Multiset;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import java.io.File;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class Inbox {
 
   public List<Submission> read(Path path) {
     if (!Files.exists(path)) {
-      throw Problem.badInput("%s does not exist.".formatted(TextFile.show(path)));
+      throw LakelabException.badInput("%s does not exist.".formatted(TextFile.show(path)));
     }
     String name = path.toAbsolutePath().normalize().getFileName().toString();
     List<Submission> submissions;
@@ -73,7 +73,7 @@ public final class Inbox {
     }
 
     if (submissions.isEmpty() || submissions.size() > MOST_STUDENTS) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s holds %d submissions. A batch has 1 to %d."
               .formatted(TextFile.show(path), submissions.size(), MOST_STUDENTS));
     }
@@ -189,7 +189,8 @@ public final class Inbox {
       handed.forEach(
           (name, file) -> {
             if (Files.isSymbolicLink(file)) {
-              throw Problem.badInput("\"%s\" is a link, which is not followed.".formatted(name));
+              throw LakelabException.badInput(
+                  "\"%s\" is a link, which is not followed.".formatted(name));
             } else if (isZip(name)) {
               withoutJunk(unpacker.unpack(file, name, Unpacker.STUDENT))
                   .forEach((inner, content) -> files.put(stem(name) + "/" + inner, content));
@@ -200,13 +201,13 @@ public final class Inbox {
       if (files.size() > Unpacker.STUDENT.files()
           || files.values().stream().mapToLong(file -> file.toFile().length()).sum()
               > Unpacker.STUDENT.megabytes() << 20) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "The submission is past the limit of %d files or %d MB."
                 .formatted(Unpacker.STUDENT.files(), Unpacker.STUDENT.megabytes()));
       }
       files.values().forEach(Submission::hashOf);
       return new Submission(student, unwrappedFully(files), "");
-    } catch (Problem defect) {
+    } catch (LakelabException defect) {
       return new Submission(student, new TreeMap<>(), defect.failure().message());
     }
   }
@@ -253,10 +254,11 @@ public final class Inbox {
                 }
               });
     } catch (IOException | UncheckedIOException e) {
-      throw Problem.badInput("Cannot read %s: %s".formatted(TextFile.show(folder), e.getMessage()));
+      throw LakelabException.badInput(
+          "Cannot read %s: %s".formatted(TextFile.show(folder), e.getMessage()));
     }
     if (files.size() > 5 * Unpacker.CLASS.files()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s holds more than %d files."
               .formatted(TextFile.show(folder), 5 * Unpacker.CLASS.files()));
     }
@@ -292,7 +294,8 @@ public final class Inbox {
     try {
       return path.toRealPath();
     } catch (IOException e) {
-      throw Problem.badInput("Cannot read %s: %s".formatted(TextFile.show(path), e.getMessage()));
+      throw LakelabException.badInput(
+          "Cannot read %s: %s".formatted(TextFile.show(path), e.getMessage()));
     }
   }
 

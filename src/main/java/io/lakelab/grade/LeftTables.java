@@ -92,22 +92,22 @@ final class LeftTables implements Grade.Source {
     Lab lab = rubric.lab();
     environment.prepare(Map.of(lab, Set.of(Need.SPARK)));
     environment.preflight(lab, Set.of(Need.SPARK));
-    try (Lake lake = Lake.toLookAt(environment.site(lab), lab)) {
+    try (Lake lake = Lake.toLookAt(environment.endpoints(lab), lab)) {
       if (deadline != null) {
-        lake.lens().asOf(deadline);
+        lake.tableResolver().asOf(deadline);
       }
-      lake.lens().owning(table -> owners.doubt(entry, table).isEmpty());
+      lake.tableResolver().owning(table -> owners.doubt(entry, table).isEmpty());
       Mark mark = scorer.score(student, "", lake);
       versions.putAll(environment.versions());
       Optional<String> doubt =
-          lake.lens().seen().stream()
+          lake.tableResolver().seen().stream()
               .flatMap(table -> owners.doubt(entry, table).stream())
               .findFirst();
       if (doubt.isPresent()) {
         // Without the checks, whose differences would show a classmate's rows.
         return Mark.without(student, Standing.REVIEW, doubt.get(), rubric, "");
       }
-      return lake.lens().sawLaterWork() ? mark.of(student.markedLate()) : mark;
+      return lake.tableResolver().sawLaterWork() ? mark.of(student.markedLate()) : mark;
     }
   }
 

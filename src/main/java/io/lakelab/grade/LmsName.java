@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.SetMultimap;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +76,7 @@ record LmsName(Student student, String file) {
                 .findFirst()
                 .ifPresent(
                     path -> {
-                      throw Problem.badInput(
+                      throw LakelabException.badInput(
                           "\"%s\" is from a %s download, which lakelab does not read. Put each student's files in a folder of their name, and grade the folder that holds those."
                               .formatted(path, system));
                     }));

@@ -2,7 +2,7 @@ package io.lakelab.grade;
 
 import io.lakelab.program.CodeError;
 import io.lakelab.result.Failure;
-import io.lakelab.result.History;
+import io.lakelab.result.SnapshotHistory;
 import io.lakelab.result.Status;
 import java.math.BigDecimal;
 import java.util.List;
@@ -28,7 +28,7 @@ public record Mark(
     List<Mistake> mistakes,
     List<CodeError> errors,
     List<String> notes,
-    List<History> tables,
+    List<SnapshotHistory> tables,
     String override) {
   /** One check of the rubric. One that was not run is for the instructor to settle. */
   public record Item(

@@ -1,7 +1,7 @@
 package io.lakelab.grade;
 
 import io.lakelab.engine.Lake;
-import io.lakelab.environment.Stock;
+import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
@@ -72,7 +72,7 @@ final class Marker {
     try (Tenant tenant = executions.lakeOf(student);
         Lake lake = Lake.toLookAt(tenant, rubric.lab())) {
       // The code could have changed its upload to suit its table.
-      Stock.upload(tenant, rubric.lab());
+      LakeSeeder.upload(tenant, rubric.lab());
       return scorer.score(student, submissionHash, lake);
     }
   }

@@ -7,17 +7,17 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.engine.AskedWork;
 import io.lakelab.engine.Need;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Fingerprint;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.TableUse;
 import io.lakelab.scenario.Vocabulary;
 import io.lakelab.steps.Asks;
+import io.lakelab.timeline.AskedWork;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -40,17 +40,17 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
             .collect(Collectors.partitioningBy(scenario -> scenario.tags().contains("@mistake")));
     List<Scenario> checks = requireNonNull(byKind.get(false));
     if (checks.isEmpty()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s has no rubric: no scenario is tagged @rubric with @points:N.".formatted(lab.name()));
     }
     Set<String> names = new HashSet<>();
     for (Scenario scenario : all) {
       if (scenario.needs().contains(Need.TRINO)) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             scenario.location() + "  A rubric reads through Spark, and this scenario needs Trino.");
       }
       if (checks.contains(scenario) && !names.add(scenario.name())) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             scenario.location()
                 + "  Another check of the rubric has this name. Marks and overrides go by name.");
       }
@@ -114,7 +114,7 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
     if (given.size() != 1
         || !given.get(0).matches("\\d{1,6}(\\.\\d{1,2})?")
         || new BigDecimal(given.get(0)).signum() == 0) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           check.location()
               + "  A check needs one tag such as @points:10 or @points:2.5, or else @mistake.");
     }

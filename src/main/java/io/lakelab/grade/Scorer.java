@@ -7,23 +7,26 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
-import io.lakelab.engine.Timeline;
 import io.lakelab.history.BestReading;
 import io.lakelab.history.Reading;
 import io.lakelab.process.Deadline;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
+import io.lakelab.scenario.ScenarioRunner.Host;
 import io.lakelab.steps.Asks;
+import io.lakelab.timeline.Timeline;
+import io.lakelab.timeline.Timelines;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -44,9 +47,10 @@ final class Scorer {
    * point.
    */
   Mark score(Student student, String submissionHash, Lake lake) {
-    lake.lens().expect(rubric::askedWork);
-    Map<Scenario, Check> checks = judge(rubric.checks(), lake);
-    lake.lens().timelines().forEach((table, timeline) -> readFairly(table, timeline, checks, lake));
+    Timelines timelines = new Timelines(lake, table -> Optional.of(rubric.askedWork(table)));
+    Host host = Host.sharing(rubric.lab(), lake, timelines);
+    Map<Scenario, Check> checks = judge(rubric.checks(), host);
+    timelines.used().forEach((table, timeline) -> readFairly(table, timeline, checks, host));
 
     List<Mark.Item> items =
         rubric.checks().stream()
@@ -62,10 +66,10 @@ final class Scorer {
             submissionHash,
             rubric.hash(),
             items,
-            mistakes(items, lake),
+            mistakes(items, host),
             List.of(),
             List.of(),
-            lake.lens().seen().stream().map(Snapshots::history).toList(),
+            lake.tableResolver().seen().stream().map(Snapshots::history).toList(),
             "");
     return items.stream()
         .filter(item -> item.status() == Status.NOT_RUN)
@@ -75,7 +79,7 @@ final class Scorer {
   }
 
   /** Leaves a table's timeline at its best reading, and the checks as they come out under it. */
-  private void readFairly(String table, Timeline timeline, Map<Scenario, Check> checks, Lake lake) {
+  private void readFairly(String table, Timeline timeline, Map<Scenario, Check> checks, Host host) {
     Set<Scenario> affected = rubric.checksOf(table, kind -> kind != Asks.Kind.FINAL_ROWS);
     Map<Reading, Map<Scenario, Check>> known = new HashMap<>();
     known.put(timeline.reading(), new HashMap<>(checks));
@@ -84,7 +88,7 @@ final class Scorer {
           timeline.read(reading);
           Map<Scenario, Check> own = known.computeIfAbsent(reading, key -> new HashMap<>());
           own.putAll(
-              judge(wanted.stream().filter(check -> !own.containsKey(check)).toList(), lake));
+              judge(wanted.stream().filter(check -> !own.containsKey(check)).toList(), host));
           return Maps.filterKeys(own, wanted::contains);
         };
     Reading best =
@@ -101,13 +105,13 @@ final class Scorer {
     checks.putAll(outcomes.apply(best, affected));
   }
 
-  private Map<Scenario, Check> judge(List<Scenario> scenarios, Lake lake) {
+  private Map<Scenario, Check> judge(List<Scenario> scenarios, Host host) {
     Map<Scenario, Check> checks = new HashMap<>();
-    Streams.forEachPair(scenarios.stream(), run(scenarios, lake).stream(), checks::put);
+    Streams.forEachPair(scenarios.stream(), runner.run(scenarios, host).stream(), checks::put);
     for (Check check : checks.values()) {
       Failure failure = check.failure();
       if (failure != null && (failure.owner() != Owner.LAB || failure.exit() != Exit.FAILED)) {
-        throw new Problem(failure);
+        throw new LakelabException(failure);
       }
     }
     return checks;
@@ -116,7 +120,7 @@ final class Scorer {
   /**
    * The first mistake that fits in each rule where a visible check failed. A hidden one names none.
    */
-  private List<Mark.Mistake> mistakes(List<Mark.Item> items, Lake lake) {
+  private List<Mark.Mistake> mistakes(List<Mark.Item> items, Host host) {
     Set<Scenario.Rule> failed =
         IntStream.range(0, items.size())
             .filter(i -> items.get(i).status() == Status.FAILED && !items.get(i).hidden())
@@ -124,7 +128,7 @@ final class Scorer {
             .collect(Collectors.toSet());
     List<Scenario> candidates =
         rubric.mistakes().stream().filter(mistake -> failed.contains(mistake.rule())).toList();
-    List<Check> outcomes = run(candidates, lake);
+    List<Check> outcomes = runner.run(candidates, host);
     return IntStream.range(0, candidates.size())
         .filter(i -> outcomes.get(i).status() == Status.PASSED)
         .mapToObj(candidates::get)
@@ -161,9 +165,5 @@ final class Scorer {
         check.status(),
         failure,
         check.reason());
-  }
-
-  private List<Check> run(List<Scenario> scenarios, Lake lake) {
-    return runner.run(scenarios, ScenarioRunner.Host.sharing(rubric.lab(), lake));
   }
 }

@@ -14,8 +14,8 @@ import io.lakelab.report.Output;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import io.lakelab.result.Secrets;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
@@ -68,7 +68,7 @@ public final class SelfTest {
         .findFirst()
         .ifPresent(
             name -> {
-              throw Problem.badInput(
+              throw LakelabException.badInput(
                   "%s does not say what the mistake \"%s\" loses."
                       .formatted(TextFile.show(file), name));
             });
@@ -105,7 +105,7 @@ public final class SelfTest {
           Check.failed(
               "",
               "The lab has a solution",
-              Problem.unmet("There is none in solutions/").failure()));
+              LakelabException.unmet("There is none in solutions/").failure()));
     }
     marks
         .subList(0, solutions.size())
@@ -143,7 +143,7 @@ public final class SelfTest {
         : Check.failed(
                 "",
                 name,
-                Problem.unmet(
+                LakelabException.unmet(
                         "No submission in mistakes/ that earns any points fails this check, so"
                             + " nothing shows that it can fail")
                     .failure())
@@ -167,7 +167,7 @@ public final class SelfTest {
         : Check.failed(
             "",
             name,
-            Problem.unmet(
+            LakelabException.unmet(
                     "Expected the feedback to name \"%s\", and it named %s"
                         .formatted(mistake, named))
                 .failure());

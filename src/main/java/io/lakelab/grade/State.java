@@ -10,7 +10,7 @@ import io.lakelab.input.TextFile;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
 import io.lakelab.report.Output;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,7 +96,7 @@ record State(Path folder) {
     try {
       Files.deleteIfExists(memberFile(student));
     } catch (IOException e) {
-      throw Problem.unreachable(
+      throw LakelabException.unreachable(
           "Cannot clear %s: %s".formatted(TextFile.show(memberFile(student)), e));
     }
   }
@@ -149,7 +149,8 @@ record State(Path folder) {
       Files.deleteIfExists(of(student).resolve("execution.json"));
       Workspace.delete(of(student));
     } catch (IOException e) {
-      throw Problem.unreachable("Cannot clear %s: %s".formatted(TextFile.show(of(student)), e));
+      throw LakelabException.unreachable(
+          "Cannot clear %s: %s".formatted(TextFile.show(of(student)), e));
     }
   }
 
@@ -162,7 +163,7 @@ record State(Path folder) {
     try {
       JsonNode stored = Json.MAPPER.readTree(Files.readAllBytes(file));
       if (stored.path("format").asInt() > FORMAT) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s was written by a newer lakelab. Upgrade, or choose another --out."
                 .formatted(TextFile.show(file)));
       }
@@ -172,7 +173,7 @@ record State(Path folder) {
     } catch (NoSuchFileException | JacksonException e) {
       return Optional.empty();
     } catch (IOException e) {
-      throw Problem.unreachable("Cannot read %s: %s".formatted(TextFile.show(file), e));
+      throw LakelabException.unreachable("Cannot read %s: %s".formatted(TextFile.show(file), e));
     }
   }
 

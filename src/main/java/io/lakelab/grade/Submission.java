@@ -7,7 +7,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import io.lakelab.input.TextFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.SortedMap;
@@ -30,7 +30,8 @@ public record Submission(Student student, SortedMap<String, Path> files, String 
     try {
       return MoreFiles.asByteSource(file).hash(Hashing.sha256());
     } catch (IOException e) {
-      throw Problem.badInput("Cannot read %s: %s".formatted(TextFile.show(file), e.getMessage()));
+      throw LakelabException.badInput(
+          "Cannot read %s: %s".formatted(TextFile.show(file), e.getMessage()));
     }
   }
 

@@ -7,7 +7,7 @@ import io.lakelab.lab.Lab;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.Programs;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ final class SubmittedCode implements Grade.Source {
                 .map(shipped -> shipped.of(SOLUTION))
                 .orElseThrow(
                     () ->
-                        Problem.badInput(
+                        LakelabException.badInput(
                             "%s has no solution in %s. One must get full marks before anybody is graded."
                                 .formatted(
                                     lab.name(),
@@ -129,8 +129,8 @@ final class SubmittedCode implements Grade.Source {
     if (Feedback.tone(mark) != Status.PASSED) {
       String message = "The lab's own solution got " + Feedback.forAuthor(mark);
       throw mark.standing() == Standing.NOT_GRADED
-          ? Problem.unreachable(message)
-          : Problem.unmet(message);
+          ? LakelabException.unreachable(message)
+          : LakelabException.unmet(message);
     }
   }
 }

@@ -3,17 +3,17 @@ package io.lakelab.grade;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.EngineError;
-import io.lakelab.engine.Lens;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.RestCatalogClient;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.engine.TableResolver;
 import io.lakelab.environment.existing.Roster;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ final class TableOwners {
     for (Roster.Entry entry : roster.entries()) {
       try {
         accounts.put(entry, requireNonNull(roster.lakehouse(entry).accounts().get(Role.LEARNER)));
-      } catch (Problem incomplete) {
+      } catch (LakelabException incomplete) {
         // That row is reported by itself, and leads to no table.
       }
     }
@@ -81,7 +81,7 @@ final class TableOwners {
         : Objects.equals(catalog.properties().get("uri"), own.catalog().properties().get("uri"));
   }
 
-  private static Optional<String> tableId(CatalogAccess access, Lens.Name name) {
+  private static Optional<String> tableId(CatalogAccess access, TableResolver.Name name) {
     try (RestCatalogClient catalog = new RestCatalogClient(access, Duration.ofSeconds(10))) {
       return catalog.load(name.namespace(), name.table()).map(TableMetadata::uuid);
     } catch (EngineError lockedOut) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.ByteStreams;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ final class Unpacker {
       }
       return files;
     } catch (IOException | IllegalArgumentException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s is not a readable zip: %s".formatted(label, Throwables.getRootCause(e).getMessage()));
     }
   }
@@ -66,13 +66,13 @@ final class Unpacker {
   private static void check(List<ZipArchiveEntry> entries, String label, Limits limits) {
     double bytes = entries.stream().mapToDouble(ZipArchiveEntry::getSize).sum();
     if (entries.size() > limits.files() || bytes > (double) (limits.megabytes() << 20)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s unpacks to more than the limit of %d files or %d MB."
               .formatted(label, limits.files(), limits.megabytes()));
     }
     for (ZipArchiveEntry entry : entries) {
       if (entry.isUnixSymlink() || ESCAPING.matcher(name(entry)).find()) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s is refused: \"%s\" %s."
                 .formatted(
                     label,

@@ -8,7 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.lakelab.protocol.SyntaxTree;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Rows;
 import java.util.List;
 import java.util.Locale;
@@ -267,7 +267,7 @@ public final class SparkGuard extends StatementGuard {
     try {
       return table.size() == 1
           && engine.apply("DESCRIBE TABLE " + quoted(table.get(0))).columns().isEmpty();
-    } catch (Problem error) {
+    } catch (LakelabException error) {
       return error.failure().message().contains("TABLE_OR_VIEW_NOT_FOUND");
     }
   }

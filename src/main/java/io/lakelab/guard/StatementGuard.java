@@ -2,7 +2,7 @@ package io.lakelab.guard;
 
 import io.lakelab.protocol.SyntaxTree;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Rows;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
 
   abstract Runnable check(SyntaxTree statement);
 
-  final Problem unknown(String kind) {
+  final LakelabException unknown(String kind) {
     return scope.refusal("%s, since it cannot tell what that writes to".formatted(kind));
   }
 
@@ -101,7 +101,7 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
       return plain.matches()
           ? plain.group(1)
           : engine.apply("SELECT " + expression.text()).first(1).get(0).get(0);
-    } catch (Problem notConstant) {
+    } catch (LakelabException notConstant) {
       throw notConstant.failure().exit() == Exit.UNREACHABLE
           ? notConstant
           : unknown(expression.text());

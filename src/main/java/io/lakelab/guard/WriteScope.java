@@ -1,7 +1,7 @@
 package io.lakelab.guard;
 
 import com.google.common.base.CharMatcher;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -73,8 +73,9 @@ public final class WriteScope {
   }
 
   /** Not an engine's error, and so never the error that a step expects. */
-  Problem refusal(String what) {
-    return Problem.badInput("lakelab refused %s, and has not sent it. %s".formatted(what, rule));
+  LakelabException refusal(String what) {
+    return LakelabException.badInput(
+        "lakelab refused %s, and has not sent it. %s".formatted(what, rule));
   }
 
   private boolean holdsKey(String key) {

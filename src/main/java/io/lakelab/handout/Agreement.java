@@ -8,7 +8,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Sets;
 import io.lakelab.result.Failure;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
@@ -72,7 +72,7 @@ final class Agreement {
     try {
       new Agreement(claimed, actual, code).check();
       return Optional.empty();
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       return Optional.of(problem.failure());
     }
   }
@@ -114,7 +114,7 @@ final class Agreement {
     boolean elided = names.size() < claimed.header().size();
     if (names.stream().anyMatch(name -> position(actual, name) < 0)
         || (!elided && names.size() != actual.header().size())) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "The page shows the columns %s, and the code gave %s"
               .formatted(claimed.header(), actual.header()));
     }
@@ -130,11 +130,12 @@ final class Agreement {
     Difference difference = Comparison.TOLERANT.compare(expected, found);
     if (claimed.shortened() ? !difference.missing().isEmpty() : !difference.isEmpty()) {
       throw claimed.shortened()
-          ? Problem.unmet(
+          ? LakelabException.unmet(
               "The page shows %d rows that the code did not give"
                   .formatted(difference.missing().size()),
               difference.withoutExtra())
-          : Problem.unmet("The page's output is stale: " + difference.summary(), difference);
+          : LakelabException.unmet(
+              "The page's output is stale: " + difference.summary(), difference);
     }
     checkOrder(expected, found);
   }
@@ -178,7 +179,7 @@ final class Agreement {
       if (!(fromTheTop
           ? rest.hasNext() && same.test(rest.next())
           : Iterators.any(rest, same::test))) {
-        throw Problem.unmet(
+        throw LakelabException.unmet(
             "The page shows the rows in another order than the code gave",
             Comparison.TOLERANT.compareInOrder(wanted, given).withoutExtra());
       }

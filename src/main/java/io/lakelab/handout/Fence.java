@@ -1,7 +1,7 @@
 package io.lakelab.handout;
 
 import com.google.common.collect.Iterables;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +62,7 @@ record Fence(String label, String text, int line) {
                   : Block.Language.SPARK_SQL);
       case "trino", "trinosql" -> Optional.of(Block.Language.TRINO_SQL);
       case "" ->
-          SQL.matcher(Sql.code(text)).matches()
+          SQL.matcher(SqlText.code(text)).matches()
               ? Optional.of(Block.Language.SPARK_SQL)
               : Optional.of(Block.Language.PYTHON).filter(python -> PYTHON.matcher(text).find());
       default ->
@@ -99,7 +99,7 @@ record Fence(String label, String text, int line) {
    * Statements with their output pasted below them: what follows a semicolon and is no statement.
    */
   private List<Exchange> withoutPrompt(Block.Language sql, List<String> lines) {
-    List<String> code = Sql.code(text).lines().map(String::strip).toList();
+    List<String> code = SqlText.code(text).lines().map(String::strip).toList();
     List<Exchange> exchanges = new ArrayList<>();
     int start = 0;
     boolean ended = false;

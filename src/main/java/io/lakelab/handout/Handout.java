@@ -6,7 +6,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
-import io.lakelab.environment.Stock;
+import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.input.TextFile;
@@ -184,7 +184,7 @@ public final class Handout {
     try (Tenant tenant =
             environment.tenant(lab, workspace.scratch("lake-" + Secrets.randomHex(4)), terms);
         Interpreter interpreter = programs.start(tenant, Map.of(), Programs.Author.HANDOUT)) {
-      Stock.load(tenant, lab);
+      LakeSeeder.load(tenant, lab);
       if (needs.contains(Need.TRINO)) {
         // A wait for Trino in mid-page could outlast Spark's cache, and hide what a learner would
         // see.

@@ -2,21 +2,22 @@ package io.lakelab.handout;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Site;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
 import io.lakelab.report.Output;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
+import io.lakelab.timeline.Timelines;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -43,8 +44,8 @@ final class HiddenSteps {
         Output.replace(file, "Feature: Hidden steps\nScenario: Hidden steps\n" + block.code());
         try {
           scenarios.put(block, Features.read(lab, List.of(file)).get(0));
-        } catch (Problem problem) {
-          throw Problem.badInput(onPage(problem.failure().message(), file, block));
+        } catch (LakelabException problem) {
+          throw LakelabException.badInput(onPage(problem.failure().message(), file, block));
         }
       }
     }
@@ -56,12 +57,13 @@ final class HiddenSteps {
         .collect(Collectors.toSet());
   }
 
-  Check run(Block block, Site site) {
+  Check run(Block block, Endpoints endpoints) {
     Scenario scenario = requireNonNull(scenarios.get(block));
-    try (Lake lake = new Lake(site, Scope.literal(lab), lab, scenario.needs(), Lake.Keeper.NONE)) {
+    try (Lake lake =
+        new Lake(endpoints, LakeNames.literal(lab), lab, scenario.needs(), Lake.Keeper.NONE)) {
       return Json.rewritten(
           new ScenarioRunner(lab)
-              .run(List.of(scenario), ScenarioRunner.Host.sharing(lab, lake))
+              .run(List.of(scenario), ScenarioRunner.Host.sharing(lab, lake, new Timelines(lake)))
               .get(0),
           Check.class,
           text -> onPage(text, scenario.file(), block));

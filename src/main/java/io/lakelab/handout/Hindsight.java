@@ -3,9 +3,9 @@ package io.lakelab.handout;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import io.lakelab.engine.EngineError;
-import io.lakelab.engine.Fault;
-import io.lakelab.engine.Sql;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.KnownFault;
+import io.lakelab.engine.SqlText;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Failure;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Hindsight {
 
   void ran(Block block) {
     ran.add(block);
-    if (block.language() == Block.Language.TRINO_SQL && !Sql.onlyReads(block.code())) {
+    if (block.language() == Block.Language.TRINO_SQL && !SqlText.onlyReads(block.code())) {
       trinoWrite = block;
     } else if (block.code().matches("(?is).*(REFRESH\\s+TABLE|refreshTable).*")) {
       trinoWrite = null;
@@ -118,7 +118,7 @@ final class Hindsight {
   Failure explainOutput(Block block, Failure failure) {
 
     if (trinoWrite != null && block.language() != Block.Language.TRINO_SQL) {
-      return consequence(failure.explainedBy(Fault.SPARK_CACHE.diagnosis()));
+      return consequence(failure.explainedBy(KnownFault.SPARK_CACHE.diagnosis()));
     }
     if (firstError == null && missedBlock().isPresent()) {
       return failure.saying(

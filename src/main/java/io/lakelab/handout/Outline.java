@@ -1,6 +1,6 @@
 package io.lakelab.handout;
 
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -136,8 +136,8 @@ final class Outline {
     awaitsOutput = false;
   }
 
-  Problem error(int line, String message) {
-    return Problem.badInput("%s:%d  %s".formatted(file, line, message));
+  LakelabException error(int line, String message) {
+    return LakelabException.badInput("%s:%d  %s".formatted(file, line, message));
   }
 
   private void add(

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import io.lakelab.input.TextFile;
 import io.lakelab.program.Notebook;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ record Page(Path file, String text, List<Block> blocks) {
     }
     Page page = new Page(file, text, outline.blocks());
     if (page.blocks().size() > MOST_BLOCKS || page.readings().size() > MOST_READINGS) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s is past the limit of %d blocks or %d alternatives."
               .formatted(TextFile.show(file), MOST_BLOCKS, MOST_READINGS - 1));
     }

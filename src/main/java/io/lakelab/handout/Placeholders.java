@@ -1,7 +1,7 @@
 package io.lakelab.handout;
 
 import com.google.common.collect.ImmutableMap;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import io.lakelab.lab.Names;
 import io.lakelab.program.CodeError;
 import java.util.Locale;
@@ -50,7 +50,7 @@ final class Placeholders {
             "(?s).*(PARSE_SYNTAX_ERROR|ParseException|SyntaxError|mismatched input|ellipsis).*");
     return ANY.matcher(
             syntax && !error.failure().message().startsWith("Python")
-                ? error.code() + Sql.code(code)
+                ? error.code() + SqlText.code(code)
                 : code)
         .results()
         .map(MatchResult::group)

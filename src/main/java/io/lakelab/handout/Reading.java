@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
-import io.lakelab.engine.Site;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.program.Cell;
@@ -15,7 +15,7 @@ import io.lakelab.program.Interpreter;
 import io.lakelab.program.Outcome;
 import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Status;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Reading {
   static final String COMPARED = "@compared";
 
   private final Lab lab;
-  private final Site site;
+  private final Endpoints endpoints;
   private final Interpreter interpreter;
   private final HiddenSteps steps;
   private final Placeholders placeholders;
@@ -45,10 +45,10 @@ final class Reading {
    */
   record Finding(Block block, Check check, @Nullable List<String> correction) {}
 
-  Reading(Page page, Lab lab, Site site, Interpreter interpreter, HiddenSteps steps) {
+  Reading(Page page, Lab lab, Endpoints endpoints, Interpreter interpreter, HiddenSteps steps) {
 
     this.lab = lab;
-    this.site = site;
+    this.endpoints = endpoints;
     this.interpreter = interpreter;
     this.steps = steps;
     this.placeholders = new Placeholders(lab.names());
@@ -60,7 +60,7 @@ final class Reading {
       return block.skip().isEmpty() ? owe(block, ended) : leaveOut(block, block.skip(), List.of());
     }
     if (block.language() == Block.Language.GHERKIN) {
-      Check check = steps.run(block, site);
+      Check check = steps.run(block, endpoints);
       return new Finding(
           block,
           new Check(
@@ -110,7 +110,8 @@ final class Reading {
           block,
           attempt.check(
               block.line(),
-              Problem.unmet("The block did not finish. " + outcome.stop().reason()).failure(),
+              LakelabException.unmet("The block did not finish. " + outcome.stop().reason())
+                  .failure(),
               List.of()),
           null);
     }
@@ -219,7 +220,7 @@ final class Reading {
     if (outcome.errors().isEmpty()) {
       return Optional.of(
           hindsight.consequence(
-              Problem.unmet(
+              LakelabException.unmet(
                       "The page says that this fails with \"%s\", and it ran".formatted(wanted))
                   .failure()));
     }

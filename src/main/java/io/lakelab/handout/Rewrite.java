@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import io.lakelab.input.TextFile;
 import io.lakelab.report.Json;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,13 +42,14 @@ final class Rewrite {
     try {
       String now = Files.readString(page.file());
       if (!now.endsWith(page.text()) || now.length() > page.text().length() + 1) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s was edited while it ran, so it has not been updated."
                 .formatted(TextFile.show(page.file())));
       }
       Files.writeString(page.file(), now.substring(0, now.length() - page.text().length()) + text);
     } catch (IOException e) {
-      throw Problem.badInput("Cannot update %s: %s".formatted(TextFile.show(page.file()), e));
+      throw LakelabException.badInput(
+          "Cannot update %s: %s".formatted(TextFile.show(page.file()), e));
     }
   }
 

@@ -6,7 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lakelab.result.Failure;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -62,7 +62,7 @@ record Verdict(boolean compared, @Nullable Failure failure, List<String> correct
       Optional<Failure> breach =
           partner.isEmpty()
               ? Optional.of(
-                  Problem.unmet(
+                  LakelabException.unmet(
                           "The page shows \"%s\", and the code printed no such %s"
                               .formatted(
                                   Ascii.truncate(

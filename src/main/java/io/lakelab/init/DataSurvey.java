@@ -3,17 +3,17 @@ package io.lakelab.init;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.SparkSession;
+import io.lakelab.engine.SparkClient;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
 import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
 import java.io.IOException;
@@ -41,7 +41,7 @@ record DataSurvey(
     try (Lake lake = environment.lend(lab, Set.of(Need.SPARK))) {
       Location object = lake.folder().resolve(given.fileName());
       lake.storage().upload(file, object);
-      SparkSession spark = lake.spark();
+      SparkClient spark = lake.spark();
       StarterData data =
           given.keepingZeros(spark.read(given.format(), object.toString(), given.options()));
       if (!data.equals(given)) {
@@ -71,13 +71,14 @@ record DataSurvey(
           .findFirst()
           .orElseThrow(
               () ->
-                  Problem.badInput(
+                  LakelabException.badInput(
                       "The data has %d rows. A lab needs a column in which at least two rows differ."
                           .formatted(rows)));
     } catch (EngineError error) {
       throw error.failure().exit() == Exit.UNREACHABLE
           ? error
-          : Problem.badInput("Spark cannot make a table of the data. " + error.failure().message());
+          : LakelabException.badInput(
+              "Spark cannot make a table of the data. " + error.failure().message());
     }
   }
 
@@ -90,7 +91,7 @@ record DataSurvey(
   private record Choice(String condition, long matching) {}
 
   /** The column's commonest plain value, unless every row has it. */
-  private static Optional<Choice> pick(SparkSession spark, String table, Column column, long rows) {
+  private static Optional<Choice> pick(SparkClient spark, String table, Column column, long rows) {
     String name = Engine.SPARK.quoted(column.name());
     Rows commonest =
         spark

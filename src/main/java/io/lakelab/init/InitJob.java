@@ -12,7 +12,7 @@ import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.LauncherArchive;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ public final class InitJob {
   /** Writes the lab under features/ and fixtures/ in a project's folder. */
   public static void run(String name, @Nullable Path dataFile, Path project, Terminal terminal) {
     if (!name.matches("[a-z][a-z0-9]*([-_][a-z0-9]+)*") || name.length() > 40) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "A lab's name is up to 40 lower-case letters, digits and single hyphens, and starts with a letter. \"%s\" is not."
               .formatted(name));
     }
@@ -45,7 +45,7 @@ public final class InitJob {
         .findFirst()
         .ifPresent(
             taken -> {
-              throw Problem.badInput(
+              throw LakelabException.badInput(
                   "%s exists already. Choose another name.".formatted(TextFile.show(taken)));
             });
     String table = name.replace('-', '_');
@@ -77,7 +77,7 @@ public final class InitJob {
                   survey.columns().size(),
                   survey.condition()));
     } catch (IOException e) {
-      throw Problem.badInput("Cannot write the lab: " + e);
+      throw LakelabException.badInput("Cannot write the lab: " + e);
     }
   }
 

@@ -2,7 +2,7 @@ package io.lakelab.init;
 
 import com.google.common.collect.Streams;
 import io.lakelab.input.CsvFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -158,7 +158,7 @@ final class LocalSpellings {
     }
   }
 
-  private static Problem refusal(CsvFile sheet, int column, String cell, String why) {
+  private static LakelabException refusal(CsvFile sheet, int column, String cell, String why) {
     return sheet.error(
         sheet.rows().stream()
             .filter(row -> row.cells().get(column).strip().equals(cell))

@@ -11,7 +11,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
 import io.lakelab.report.Json;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ record StarterData(
       return csv(table, CsvFile.read(file));
     }
     if (!Files.isRegularFile(file)) {
-      throw Problem.badInput("%s does not exist.".formatted(TextFile.show(file)));
+      throw LakelabException.badInput("%s does not exist.".formatted(TextFile.show(file)));
     }
     return new StarterData(
         table + ".parquet", "parquet", MoreFiles.asByteSource(file), Map.of(), Set.of());
@@ -110,12 +110,12 @@ record StarterData(
     if (sheet.header().contains("")
         || sheet.header().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
             < sheet.header().size()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s needs a header in which each column has a name of its own, and has: %s"
               .formatted(file, sheet.header()));
     }
     if (sheet.header().stream().allMatch(name -> name.matches("[\\d.,+-]+"))) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s seems to have no header: its first row is all numbers.".formatted(file));
     }
     StrayRows.refuse(sheet);

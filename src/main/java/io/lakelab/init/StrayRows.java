@@ -1,6 +1,6 @@
 package io.lakelab.init;
 
-import io.lakelab.engine.Misread;
+import io.lakelab.diagnosis.CsvMisreads;
 import io.lakelab.input.CsvFile;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -23,7 +23,7 @@ final class StrayRows {
     }
     CsvFile.Row first = rows.get(0);
 
-    if (Misread.areTypeNames(first.cells())) {
+    if (CsvMisreads.areTypeNames(first.cells())) {
       throw sheet.error(
           first,
           "This line holds type names. Spark would read it as a row, and so take every column for"

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Written;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,7 +69,7 @@ public record CsvFile(
                     .thenComparingInt(candidate -> -candidate.position()))
             .orElseThrow(
                 () ->
-                    Problem.badInput(
+                    LakelabException.badInput(
                         "%s has no header: none of its first %d rows names a column out of %s."
                             .formatted(
                                 TextFile.show(file), ROWS_SEARCHED, String.join(", ", expected))));
@@ -99,7 +99,8 @@ public record CsvFile(
         candidates.stream()
             .max(fit)
             .orElseThrow(
-                () -> Problem.badInput("%s holds no rows.".formatted(TextFile.show(file)))));
+                () ->
+                    LakelabException.badInput("%s holds no rows.".formatted(TextFile.show(file)))));
   }
 
   private static Optional<Candidate> evenest(String text, char separator) {
@@ -142,7 +143,7 @@ public record CsvFile(
       parse(text, best.separator(), Integer.MAX_VALUE, all);
     } catch (IOException e) {
       int line = all.isEmpty() ? 1 : all.get(all.size() - 1).line() + 1;
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s:%d  This is not valid CSV: a quote here or below is not closed, or has text after it."
               .formatted(TextFile.show(file), line));
     }
@@ -170,7 +171,7 @@ public record CsvFile(
             .boxed()
             .toList();
     if (found.size() > 1) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s has two columns named \"%s\".".formatted(TextFile.show(file), name));
     }
     return found.isEmpty() ? -1 : found.get(0);
@@ -206,8 +207,9 @@ public record CsvFile(
     }
   }
 
-  public Problem error(Row row, String message) {
-    return Problem.badInput("%s:%d  %s".formatted(TextFile.show(file), row.line(), message));
+  public LakelabException error(Row row, String message) {
+    return LakelabException.badInput(
+        "%s:%d  %s".formatted(TextFile.show(file), row.line(), message));
   }
 
   /** Rows as CSV text. */
@@ -252,7 +254,7 @@ public record CsvFile(
   private static Row fitted(Path file, Row row, int width) {
     List<String> cells = withoutBlankEnd(row.cells());
     if (cells.size() > width) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s:%d  This row has %d cells, and the header %d. Put quotes around a cell that holds the separator."
               .formatted(TextFile.show(file), row.line(), cells.size(), width));
     }

@@ -1,7 +1,7 @@
 package io.lakelab.input;
 
 import com.google.common.base.CharMatcher;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
@@ -24,17 +24,17 @@ public final class TextFile {
   public static String read(Path file, long limitBytes) {
     try {
       if (Files.size(file) > limitBytes) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s is larger than the limit of %d MB.".formatted(show(file), limitBytes >> 20));
       }
       return CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file));
     } catch (NoSuchFileException e) {
-      throw Problem.badInput("%s does not exist.".formatted(show(file)));
+      throw LakelabException.badInput("%s does not exist.".formatted(show(file)));
     } catch (CharacterCodingException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).".formatted(show(file)));
     } catch (IOException e) {
-      throw Problem.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
+      throw LakelabException.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
     }
   }
 
@@ -43,7 +43,7 @@ public final class TextFile {
     try (Reader text = Files.newBufferedReader(file)) {
       return text.read() == '\uFEFF' ? "\uFEFF" : "";
     } catch (IOException e) {
-      throw Problem.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
+      throw LakelabException.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
     }
   }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -64,11 +64,11 @@ public final class YamlNode {
               .compose(new StringReader(TextFile.read(file, limitBytes)));
       return new YamlNode(file, "", 1, root, (text, place) -> text);
     } catch (MarkedYAMLException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s:%d  This is not valid YAML: %s."
               .formatted(TextFile.show(file), e.getProblemMark().getLine() + 1, e.getProblem()));
     } catch (YAMLException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s  This is not valid YAML: %s.".formatted(TextFile.show(file), e.getMessage()));
     }
   }
@@ -182,8 +182,8 @@ public final class YamlNode {
     return name;
   }
 
-  public Problem error(String message) {
-    return Problem.badInput("%s:%d  %s".formatted(TextFile.show(file), line, message));
+  public LakelabException error(String message) {
+    return LakelabException.badInput("%s:%d  %s".formatted(TextFile.show(file), line, message));
   }
 
   private YamlNode child(String key, int childLine, @Nullable Node value) {

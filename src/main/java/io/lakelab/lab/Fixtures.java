@@ -4,7 +4,7 @@ import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,7 @@ public record Fixtures(Path folder, Map<String, String> keys) {
   public Path file(String name) {
     Path file = folder.resolve(name).normalize();
     if (!file.startsWith(folder) || !Files.isRegularFile(file)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "There is no fixture \"%s\" in %s.%s"
               .formatted(name, TextFile.show(folder), ClosestMatch.hint(name, names())));
     }

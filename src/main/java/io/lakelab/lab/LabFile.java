@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.lakelab.input.YamlNode;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -106,7 +106,7 @@ public final class LabFile {
                   "a key inside the bucket, such as uploads/" + name);
               try {
                 fixtures.file(name);
-              } catch (Problem missing) {
+              } catch (LakelabException missing) {
                 throw key.error(missing.failure().message());
               }
             });

@@ -3,7 +3,7 @@ package io.lakelab.lab;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakelab.input.ClosestMatch;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class LabFolders {
             .findFirst()
             .orElseThrow(
                 () ->
-                    Problem.badInput(
+                    LakelabException.badInput(
                         "There is no lab under features/ here. Name a lab's folder, or start one"
                             + " with lakelab init."));
     return all.stream().map(LabFile::read).toList();
@@ -46,7 +46,7 @@ public final class LabFolders {
                       .flatMap(root -> labsIn(root).stream())
                       .map(folder -> folder.getFileName().toString())
                       .toList();
-              return Problem.badInput(
+              return LakelabException.badInput(
                   "There is no lab \"%s\": a lab is a folder with a %s.%s"
                       .formatted(name, Lab.FILE, ClosestMatch.hint(name, known)));
             });

@@ -2,7 +2,7 @@ package io.lakelab.lab;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.PinnedVersions;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +15,10 @@ public record Versions(String spark, String iceberg) {
 
   public Versions {
     if (!spark.matches(SPARK)) {
-      throw Problem.badInput("\"%s\" is not %s.".formatted(spark, SPARK_DESCRIPTION));
+      throw LakelabException.badInput("\"%s\" is not %s.".formatted(spark, SPARK_DESCRIPTION));
     }
     if (!iceberg.matches(ICEBERG)) {
-      throw Problem.badInput("\"%s\" is not %s.".formatted(iceberg, ICEBERG_DESCRIPTION));
+      throw LakelabException.badInput("\"%s\" is not %s.".formatted(iceberg, ICEBERG_DESCRIPTION));
     }
   }
 

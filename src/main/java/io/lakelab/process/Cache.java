@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -57,8 +57,8 @@ public record Cache(Path root) {
     }
   }
 
-  Problem unusable(IOException cause) {
-    return Problem.unreachable(
+  LakelabException unusable(IOException cause) {
+    return LakelabException.unreachable(
         "Cannot use the cache folder %s (%s). Set LAKELAB_CACHE to a folder that you can write to."
             .formatted(root, cause));
   }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.EvictingQueue;
 import com.google.common.collect.Queues;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class ChildProcess implements AutoCloseable {
       process = command.redirectErrorStream(true).start();
     } catch (IOException e) {
       out.close();
-      throw Problem.unreachable(
+      throw LakelabException.unreachable(
           requireNonNullElse(e.getMessage(), "Cannot run " + command.command().get(0)));
     }
     copier = new Thread(() -> copy(out), "lakelab-log");

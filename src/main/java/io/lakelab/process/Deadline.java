@@ -4,8 +4,8 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -47,8 +47,8 @@ public final class Deadline implements AutoCloseable {
   }
 
   /** The failure of an engine that overran its limit. */
-  public static Problem timeOut(String engine, Duration limit) {
-    return new Problem(
+  public static LakelabException timeOut(String engine, Duration limit) {
+    return new LakelabException(
         Failure.of(
                 Owner.LAB,
                 Exit.FAILED,

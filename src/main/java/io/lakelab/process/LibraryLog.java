@@ -1,6 +1,6 @@
 package io.lakelab.process;
 
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -48,7 +48,7 @@ final class LibraryLog {
       Files.createDirectories(file.toAbsolutePath().getParent());
       return Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     } catch (IOException e) {
-      throw Problem.badInput("Cannot write the log %s: %s".formatted(file, e));
+      throw LakelabException.badInput("Cannot write the log %s: %s".formatted(file, e));
     }
   }
 }

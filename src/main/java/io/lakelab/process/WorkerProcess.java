@@ -6,7 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
 import io.lakelab.protocol.Wire;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import java.io.EOFException;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class WorkerProcess implements AutoCloseable {
     try {
       listener = new ServerSocket(0, 1, Wire.LOOPBACK);
     } catch (IOException e) {
-      throw Problem.unreachable("Cannot listen on 127.0.0.1: " + e.getMessage());
+      throw LakelabException.unreachable("Cannot listen on 127.0.0.1: " + e.getMessage());
     }
     command.environment().put(Wire.PORT_VARIABLE, String.valueOf(listener.getLocalPort()));
     command.environment().put(Wire.TOKEN_VARIABLE, token);

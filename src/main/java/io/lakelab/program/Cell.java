@@ -1,7 +1,7 @@
 package io.lakelab.program;
 
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ public record Cell(Kind kind, String code, String file, int line, String variabl
 
   /** One cell for each statement of a text. */
   public static List<Cell> sql(Engine engine, String text, String file, int line) {
-    return Sql.statements(text).stream()
+    return SqlText.statements(text).stream()
         .map(
             statement ->
                 new Cell(

@@ -2,14 +2,14 @@ package io.lakelab.program;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Answer;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoSession;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +130,7 @@ public final class Interpreter implements AutoCloseable {
   private Outcome inTrino(Cell cell, Duration limit) {
     synchronized (TRINO_TURN) {
       // Asking for the address also points Trino's catalogs at this lake.
-      lake.site().trino(Role.LEARNER);
+      lake.endpoints().trino(Role.LEARNER);
       TrinoSession trino = (TrinoSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();
       try {
@@ -153,7 +153,7 @@ public final class Interpreter implements AutoCloseable {
                     cell.file(), cell.line(), cell.lineAt(cell.line()), error.failure(), false)),
             List.of(),
             null);
-      } catch (Problem timeOut) {
+      } catch (LakelabException timeOut) {
         return Outcome.stopped(new Outcome.Stop(true, "It ran out of time"));
       } finally {
         used = used.plus(watch.elapsed());

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.lakelab.engine.Account;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
-import io.lakelab.engine.SparkSession;
+import io.lakelab.engine.SparkClient;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.Names;
@@ -34,15 +34,15 @@ final class Job {
   private static final int ROWS_IN_A_NOTEBOOK = 20;
 
   private final Lab lab;
-  private final Site site;
+  private final Endpoints endpoints;
   private final Account account;
   private final Programs.Author author;
   private final Pattern ownCatalogNames;
 
-  Job(Lab lab, Site site, Programs.Author author) {
+  Job(Lab lab, Endpoints endpoints, Programs.Author author) {
     this.lab = lab;
-    this.site = site;
-    this.account = site.account(Role.LEARNER);
+    this.endpoints = endpoints;
+    this.account = endpoints.account(Role.LEARNER);
     this.author = author;
     this.ownCatalogNames =
         Pattern.compile(
@@ -77,8 +77,8 @@ final class Job {
         new LinkedHashMap<>(
             lab.fixtures().areLarge() || author == Programs.Author.HANDOUT
                 ? Map.of()
-                : SparkSession.SMALL_DATA);
-    settings.putAll(site.contextSettings());
+                : SparkClient.SMALL_DATA);
+    settings.putAll(endpoints.contextSettings());
     settings.putAll(fixedSettings());
     settings.put("spark.app.name", "lakelab");
     if (lab.isBlank()) {
@@ -118,7 +118,7 @@ final class Job {
             .put("fixedSettings", fixedSettings())
             .put("catalog", account.catalog().name())
             .put("catalogProperties", account.catalog().properties())
-            .put("sharedCatalog", site.sharedCatalog())
+            .put("sharedCatalog", endpoints.sharedCatalog())
             .put("ownCatalogNames", ownCatalogNames.pattern())
             .put("rowsShown", rowsShown())
             .put("showsAll", author == Programs.Author.HANDOUT)

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Streams;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -61,13 +61,13 @@ public record Notebook(List<Entry> cells) {
         }
       }
       if (cells == null) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s:1  This is no Jupyter notebook of format 4: it has no list of cells."
                 .formatted(file));
       }
       return new Notebook(List.copyOf(cells));
     } catch (JsonProcessingException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s:%d  The notebook is not valid JSON here, or is cut short."
               .formatted(
                   file, e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr())));

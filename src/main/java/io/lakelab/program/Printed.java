@@ -7,7 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import io.lakelab.engine.Answer;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class Printed {
     List<String> words =
         Splitter.on(CharMatcher.whitespace())
             .omitEmptyStrings()
-            .splitToList(Sql.code(sql).toUpperCase(Locale.ROOT));
+            .splitToList(SqlText.code(sql).toUpperCase(Locale.ROOT));
     if (answer.affected().isPresent()) {
       long count = answer.affected().getAsLong();
       String verb =

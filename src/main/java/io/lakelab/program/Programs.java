@@ -2,14 +2,14 @@ package io.lakelab.program;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Site;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.sandbox.Sandbox;
 import io.lakelab.sandbox.SandboxSession;
@@ -82,12 +82,12 @@ public final class Programs {
   }
 
   /** Starts an interpreter with a JVM of its own, in a working folder that holds these files. */
-  public Interpreter start(Site site, Map<String, Path> files, Author author) {
+  public Interpreter start(Endpoints endpoints, Map<String, Path> files, Author author) {
     warmUp();
     Python found = python.get();
     Jvm spark = jvm.get();
     Path folder = workspace.scratch("job-" + Secrets.randomHex(6));
-    Job job = new Job(lab, site, author);
+    Job job = new Job(lab, endpoints, author);
     boolean lists = author == Author.SOLUTION || (author == Author.HANDOUT && sandbox.isTrusting());
     List<Path> readable =
         Stream.of(List.of(runner, folder), found.folders(), spark.reads())
@@ -145,10 +145,12 @@ public final class Programs {
               },
               workspace);
       return new Interpreter(
-          conversation, new Lake(site, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE), job);
+          conversation,
+          new Lake(endpoints, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE),
+          job);
     } catch (IOException e) {
       sandboxSession.close();
-      throw Problem.unreachable("Cannot start Python: " + e);
+      throw LakelabException.unreachable("Cannot start Python: " + e);
     }
   }
 

@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import io.lakelab.input.TextFile;
 import io.lakelab.report.Json;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import java.nio.file.Files;
@@ -27,13 +27,14 @@ public record Drift(List<String> newlyFailing, List<String> fixed, List<String> 
           || results.format() < 1
           || results.format() > Results.FORMAT
           || !results.job().equals("release")) {
-        throw Problem.badInput(
+        throw LakelabException.badInput(
             "%s is not from lakelab release, or is from a newer one."
                 .formatted(TextFile.show(file)));
       }
       return results;
     } catch (JacksonException e) {
-      throw Problem.badInput("%s is not a results file of lakelab.".formatted(TextFile.show(file)));
+      throw LakelabException.badInput(
+          "%s is not a results file of lakelab.".formatted(TextFile.show(file)));
     }
   }
 

@@ -14,7 +14,7 @@ import io.lakelab.report.Html;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
@@ -207,7 +207,7 @@ public final class Release {
                                       check.group().isEmpty()
                                           ? group
                                           : group + ": " + check.group())));
-                } catch (Problem problem) {
+                } catch (LakelabException problem) {
                   checks.add(Check.failed(group, "It can be run", problem.failure()));
                 }
               }
@@ -221,7 +221,9 @@ public final class Release {
         blocks.stream().allMatch(check -> check.status() == Status.NOT_RUN)
             ? Stream.of(
                 Check.failed(
-                    "", "Some block runs", Problem.unmet("Nothing in the handout ran").failure()))
+                    "",
+                    "Some block runs",
+                    LakelabException.unmet("Nothing in the handout ran").failure()))
             : Stream.empty();
     return Stream.concat(blocks.stream().map(check -> check.under("")), nothing).toList();
   }

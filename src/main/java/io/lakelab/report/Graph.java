@@ -2,7 +2,7 @@ package io.lakelab.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lakelab.result.History;
+import io.lakelab.result.SnapshotHistory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +14,11 @@ public record Graph(List<Node> nodes) {
   private static final int MARGIN = 60;
 
   /** A snapshot at a point, with an SVG path from its parent, which is empty if it has none. */
-  public record Node(History.Entry snapshot, int number, int x, int y, String edge) {}
+  public record Node(SnapshotHistory.Entry snapshot, int number, int x, int y, String edge) {}
 
-  public static Graph of(History history) {
+  public static Graph of(SnapshotHistory history) {
     Map<String, Node> placed = new LinkedHashMap<>();
-    for (History.Entry snapshot : history.snapshots()) {
+    for (SnapshotHistory.Entry snapshot : history.snapshots()) {
       int x = MARGIN + placed.size() * STEP;
       int y = snapshot.live() ? 20 : 20 + LANE;
       Node parent = snapshot.parent() == null ? null : placed.get(snapshot.parent());

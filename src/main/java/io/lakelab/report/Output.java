@@ -8,7 +8,7 @@ import io.lakelab.process.Cache;
 import io.lakelab.process.DirectoryLock;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import io.lakelab.toolchain.LauncherArchive;
 import java.io.IOException;
@@ -78,7 +78,7 @@ public final class Output implements AutoCloseable {
         inputs.stream()
             .map(input -> input.toAbsolutePath().normalize())
             .collect(Collectors.toSet()))) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s holds files that lakelab did not write. Give --out a new or empty folder."
               .formatted(TextFile.show(folder)));
     }
@@ -175,8 +175,8 @@ public final class Output implements AutoCloseable {
     }
   }
 
-  private static Problem unwritable(Path folder, IOException cause) {
-    return Problem.badInput(
+  private static LakelabException unwritable(Path folder, IOException cause) {
+    return LakelabException.badInput(
         "Cannot write the report to %s (%s). Choose another folder with --out."
             .formatted(TextFile.show(folder), cause));
   }

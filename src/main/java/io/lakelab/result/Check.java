@@ -22,7 +22,7 @@ public record Check(
     @Nullable Failure failure,
     String reason,
     List<Step> steps,
-    List<History> tables) {
+    List<SnapshotHistory> tables) {
   /** The tag of a check that was not run although it should have been, so that nothing passes. */
   public static final String OWED = "@owed";
 

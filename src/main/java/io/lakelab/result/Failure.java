@@ -24,7 +24,7 @@ public record Failure(
   /** The failure behind any exception. One that the kit did not foresee is the kit's own. */
   public static Failure from(Throwable error) {
     for (Throwable cause : Throwables.getCausalChain(error)) {
-      if (cause instanceof Problem problem) {
+      if (cause instanceof LakelabException problem) {
         return problem.failure();
       }
     }

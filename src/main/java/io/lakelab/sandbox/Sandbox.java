@@ -5,7 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lakelab.process.ChildProcess;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.Conda;
 import java.io.File;
@@ -82,7 +82,7 @@ public final class Sandbox {
         Conda.onPath("bwrap")
             .orElseThrow(
                 () ->
-                    Problem.unreachable(
+                    LakelabException.unreachable(
                         "There is no sandbox: bubblewrap (bwrap) is not on the PATH. Install it on"
                             + " Linux, or use the Dockerfile or WSL2. "
                             + ADVICE));
@@ -100,7 +100,7 @@ public final class Sandbox {
                     + " bwrap-userns-restrict, or set the sysctl"
                     + " kernel.apparmor_restrict_unprivileged_userns=0."
                 : "It needs version 0.5 or later, and the right to make user namespaces.";
-        throw Problem.unreachable(
+        throw LakelabException.unreachable(
             "There is no sandbox: bubblewrap fails here (%s). %s %s"
                 .formatted(String.join(" ", probe.lastLines()), cause, ADVICE));
       }
@@ -137,7 +137,7 @@ public final class Sandbox {
       return sandboxSession;
     } catch (IOException e) {
       sandboxSession.close();
-      throw Problem.unreachable("Cannot set the sandbox up: " + e);
+      throw LakelabException.unreachable("Cannot set the sandbox up: " + e);
     }
   }
 

@@ -18,7 +18,7 @@ import io.lakelab.engine.Need;
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -62,7 +62,7 @@ public final class Features {
     files.forEach(features::read);
     if (!features.mistakes.isEmpty()) {
       int hidden = features.mistakes.size() - MOST_MISTAKES_SHOWN;
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           features.mistakes.stream().limit(MOST_MISTAKES_SHOWN).collect(joining("\n"))
               + (hidden > 0 ? "\n... and %d more".formatted(hidden) : ""));
     }
@@ -204,12 +204,13 @@ public final class Features {
       try {
         StepCheck.Traits traits = steps.check(step);
         if (traits.writes() && scenario.isRubric()) {
-          throw Problem.badInput("A rubric only looks at a lake, and this step could change it.");
+          throw LakelabException.badInput(
+              "A rubric only looks at a lake, and this step could change it.");
         }
         needs.addAll(traits.needs());
         traits.use().ifPresent(uses::add);
         checks |= traits.checks();
-      } catch (Problem problem) {
+      } catch (LakelabException problem) {
         mistake(
             file,
             source.getLocation().getLine().intValue(),

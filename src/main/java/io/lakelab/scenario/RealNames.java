@@ -2,7 +2,7 @@ package io.lakelab.scenario;
 
 import io.lakelab.engine.Placeholder;
 import io.lakelab.lab.Names;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -50,7 +50,7 @@ final class RealNames {
         .forEach(
             match -> {
               if (Placeholder.of(match.group()) == Placeholder.ALIAS && names.aliases().isEmpty()) {
-                throw Problem.badInput("${alias} needs a name under aliases in lab.yaml.");
+                throw LakelabException.badInput("${alias} needs a name under aliases in lab.yaml.");
               }
             });
     String unquoted = text.replaceAll("[`\"]", "");
@@ -58,7 +58,7 @@ final class RealNames {
         (pattern, instead) -> {
           Matcher match = pattern.matcher(unquoted);
           if (match.find()) {
-            throw Problem.badInput(
+            throw LakelabException.badInput(
                 "\"%s\" spells a real name, which could be someone's data. Write %s instead."
                     .formatted(match.group(), instead));
           }

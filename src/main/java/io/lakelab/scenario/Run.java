@@ -9,14 +9,14 @@ import io.cucumber.plugin.event.DocStringArgument;
 import io.cucumber.plugin.event.PickleStepTestStep;
 import io.cucumber.plugin.event.Result;
 import io.cucumber.plugin.event.TestCase;
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
-import io.lakelab.result.History;
 import io.lakelab.result.Owner;
+import io.lakelab.result.SnapshotHistory;
 import io.lakelab.result.Status;
 import io.lakelab.result.Step;
 import io.lakelab.steps.World;
@@ -109,7 +109,7 @@ final class Run implements AutoCloseable {
                 requireNonNullElse(
                     error, new IllegalStateException("Cucumber says " + result.getStatus())))
             : null;
-    List<History> tables = List.of();
+    List<SnapshotHistory> tables = List.of();
     if (world != null) {
       failure = failure == null ? null : world.explain(failure);
       try {
@@ -153,7 +153,7 @@ final class Run implements AutoCloseable {
     return switch (result.getStatus()) {
       case PASSED -> Status.PASSED;
       case SKIPPED ->
-          result.getError() == null || result.getError() instanceof Absent
+          result.getError() == null || result.getError() instanceof NotCheckableException
               ? Status.NOT_RUN
               : Status.FAILED;
       case FAILED, UNDEFINED, AMBIGUOUS, PENDING, UNUSED -> Status.FAILED;

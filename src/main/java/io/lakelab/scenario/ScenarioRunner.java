@@ -9,8 +9,9 @@ import io.lakelab.engine.Snapshots;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
-import io.lakelab.result.History;
+import io.lakelab.result.SnapshotHistory;
 import io.lakelab.steps.World;
+import io.lakelab.timeline.Timelines;
 import java.util.List;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.discovery.FilePosition;
@@ -32,22 +33,22 @@ public final class ScenarioRunner {
     World enter(Scenario scenario);
 
     /** The scenario has ended. Returns its tables' snapshots, and gives its lake back. */
-    default List<History> leave(World world) {
+    default List<SnapshotHistory> leave(World world) {
       try (Lake lake = world.lake()) {
         return lake.tables().stream().map(Snapshots::history).toList();
       }
     }
 
     /** For scenarios that all look at one lake, which stays open. */
-    static Host sharing(Lab lab, Lake lake) {
+    static Host sharing(Lab lab, Lake lake, Timelines timelines) {
       return new Host() {
         @Override
         public World enter(Scenario scenario) {
-          return new World(lab, lake);
+          return new World(lab, lake, timelines);
         }
 
         @Override
-        public List<History> leave(World world) {
+        public List<SnapshotHistory> leave(World world) {
           return List.of();
         }
       };

@@ -11,9 +11,9 @@ import io.cucumber.messages.types.PickleStep;
 import io.cucumber.messages.types.PickleStepArgument;
 import io.cucumber.messages.types.PickleTableCell;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.steps.Asks;
 import io.lakelab.steps.Usage;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ final class StepCheck {
     }
     boolean query =
         match.definition().pattern().startsWith("I run ")
-            && texts.stream().allMatch(Sql::onlyReads);
+            && texts.stream().allMatch(SqlText::onlyReads);
     return new Traits(
         needs,
         match.definition().keyword().equals("Then"),
@@ -120,11 +120,11 @@ final class StepCheck {
           CharMatcher.anyOf("\u201c\u201d\u00a0").matchesAnyOf(text)
               ? "\n  The step has curly quotes or a no-break space. Type plain ones."
               : "";
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "There is no such step. The nearest is: " + nearest.pattern() + example + quotes);
     }
     if (matches.size() > 1) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "The step has several definitions: "
               + matches.stream()
                   .map(match -> match.definition().method().toString())
@@ -141,23 +141,24 @@ final class StepCheck {
             ? void.class
             : parameters.get(parameters.size() - 1);
     if (wanted == void.class && given.isPresent()) {
-      throw Problem.badInput("The step takes no table or block of text.");
+      throw LakelabException.badInput("The step takes no table or block of text.");
     } else if (wanted == String.class
         && given.flatMap(PickleStepArgument::getDocString).isEmpty()) {
-      throw Problem.badInput("The step needs a block of text below it, between lines of \"\"\".");
+      throw LakelabException.badInput(
+          "The step needs a block of text below it, between lines of \"\"\".");
     } else if (wanted == DataTable.class
         && given.flatMap(PickleStepArgument::getDataTable).isEmpty()) {
-      throw Problem.badInput("The step needs a table below it.");
+      throw LakelabException.badInput("The step needs a table below it.");
     } else if (match.definition().pattern().matches(".*includes?:")
         && given.get().getDataTable().orElseThrow().getRows().size() < 2) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "The table needs a header and at least one row, or the step could not fail.");
     }
   }
 
   private static void checkTableName(String name) {
     if (!name.matches("[A-Za-z_]\\w*")) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "\"%s\" is no short table name. Leave out the catalog and namespace, and use letters, digits and underscores."
               .formatted(name));
     }

@@ -2,7 +2,7 @@ package io.lakelab.scenario;
 
 import com.google.common.base.Throwables;
 import io.cucumber.core.backend.ObjectFactory;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.lang.reflect.Constructor;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,7 +38,7 @@ public final class StepFactory implements ObjectFactory {
     } catch (ReflectiveOperationException
         | IllegalArgumentException
         | ArrayIndexOutOfBoundsException e) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s needs a public constructor that takes a World or nothing: %s"
               .formatted(type.getName(), Throwables.getRootCause(e)));
     }

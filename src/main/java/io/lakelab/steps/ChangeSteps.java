@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
-import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
 import io.lakelab.history.RowSets;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Contrast;
@@ -16,6 +15,7 @@ import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
 import io.lakelab.table.Written;
+import io.lakelab.timeline.Change;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -117,7 +117,7 @@ public final class ChangeSteps {
   public void someRowsSpared() {
     Change change = world.change();
     if (change.removed().size() == change.rowsBefore().size() || change.matchedEveryRow()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: every row has changed (shown: before as expected, after as found)".formatted(change),
           change.difference());
     }
@@ -157,13 +157,13 @@ public final class ChangeSteps {
                   return row;
                 });
     if (expected.isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: no row in which %s was %s has changed".formatted(change, column.name(), from),
           change.difference());
     }
     Difference difference = Comparison.TOLERANT.compare(expected, change.added());
     if (!difference.missing().isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: %d of the %d changed rows in which %s was %s are not as expected"
               .formatted(change, difference.missing().size(), expected.size(), column.name(), from),
           difference.withoutExtra());
@@ -200,7 +200,7 @@ public final class ChangeSteps {
             "SELECT * FROM (%s) WHERE (%s) IS NOT TRUE".formatted(change.queryBefore(), condition));
     Rows touched = RowSets.common(spared, change.removed());
     if (!touched.isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: %d of the %d rows that do not meet %s have changed or gone"
               .formatted(change, touched.size(), spared.size(), condition),
           new Difference(Comparison.EXACT, spared, change.rowsAfter(), touched, change.added())
@@ -208,7 +208,7 @@ public final class ChangeSteps {
     }
     Rows repeated = RowSets.common(spared, change.copies());
     if (!repeated.isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: %d of the %d rows that do not meet %s have been added once more"
               .formatted(change, repeated.size(), spared.size(), condition),
           Comparison.EXACT.compare(new Rows(repeated.columns()), repeated));
@@ -254,11 +254,11 @@ public final class ChangeSteps {
     Rows expected =
         inspect("SELECT %s FROM (%s) WHERE %s".formatted(columns, change.queryBefore(), condition));
     if (expected.isEmpty()) {
-      throw Problem.unmet("%s: no row met %s".formatted(change, condition));
+      throw LakelabException.unmet("%s: no row met %s".formatted(change, condition));
     }
     Difference difference = Comparison.TOLERANT.compare(expected, after);
     if (!difference.missing().isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: in %d of the %d rows where %s, %s is not %s"
               .formatted(
                   change, difference.missing().size(), expected.size(), condition, name, wording),
@@ -276,7 +276,7 @@ public final class ChangeSteps {
   public void madeBy(Engine engine) {
     String actual = String.join(" and ", world.change().engines());
     if (!world.change().engines().contains(engine.label().toLowerCase(Locale.ROOT))) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: expected a change by %s, found one by %s"
               .formatted(world.change(), engine.label(), actual));
     }
@@ -289,7 +289,7 @@ public final class ChangeSteps {
     if (gone != removed || fresh != added) {
       String found =
           gone == fresh ? gone + " changed" : "%d are gone and %d are new".formatted(gone, fresh);
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: expected %d of its rows to %s, but %s (shown: before as expected, after as found)"
               .formatted(change, Math.max(removed, added), verb, found),
           change.difference());
@@ -299,7 +299,7 @@ public final class ChangeSteps {
   private Change somethingChanged() {
     Change change = world.change();
     if (change.difference().isEmpty()) {
-      throw Problem.unmet("%s: no row has changed".formatted(change));
+      throw LakelabException.unmet("%s: no row has changed".formatted(change));
     }
     return change;
   }
@@ -310,7 +310,7 @@ public final class ChangeSteps {
 
   private static int position(Rows rows, String name) {
     if (rows.indexOf(name) < 0) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           Contrast.visible("There is no column \"%s\" among %s".formatted(name, rows.names())));
     }
     return rows.indexOf(name);

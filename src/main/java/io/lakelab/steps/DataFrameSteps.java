@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.When;
+import io.lakelab.diagnosis.CsvMisreads;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Misread;
-import io.lakelab.engine.SparkSession;
-import io.lakelab.result.Problem;
+import io.lakelab.engine.SparkClient;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class DataFrameSteps {
   private final World world;
   private final Lake lake;
   private boolean hasNamespace;
-  private @Nullable SparkSession reader;
+  private @Nullable SparkClient reader;
 
   public DataFrameSteps(World world) {
     this.world = world;
@@ -122,13 +122,13 @@ public final class DataFrameSteps {
             file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", ""));
     String format =
         requireNonNullElse(options.remove("format"), FORMATS.getOrDefault(ending, ending));
-    SparkSession session = lake.spark();
+    SparkClient session = lake.spark();
     List<Column> columns =
         session.read(
             format, lake.folder().resolve(world.lab().fixtures().key(file)).toString(), options);
     world.suspect(
         format.equals("csv")
-            ? Misread.of(world.lab().fixtures().file(file), columns)
+            ? CsvMisreads.of(world.lab().fixtures().file(file), columns)
             : Optional.empty());
     world.resultIs(session::collect);
     reader = session;
@@ -142,9 +142,10 @@ public final class DataFrameSteps {
     world.selectCommit();
   }
 
-  private SparkSession frame() {
+  private SparkClient frame() {
     if (!lake.spark().equals(reader)) {
-      throw Problem.unmet("There is no DataFrame: no step has read a file in this Spark session.");
+      throw LakelabException.unmet(
+          "There is no DataFrame: no step has read a file in this Spark session.");
     }
     return lake.spark();
   }

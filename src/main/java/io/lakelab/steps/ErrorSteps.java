@@ -1,12 +1,12 @@
 package io.lakelab.steps;
 
 import io.cucumber.java.en.Then;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -34,14 +34,14 @@ public final class ErrorSteps {
         errorOf(() -> world.ask(engine, sql))
             .orElseThrow(
                 () ->
-                    Problem.unmet(
+                    LakelabException.unmet(
                         "Expected %s to fail with \"%s\", but the statement ran"
                             .formatted(engine.label(), expected)));
     if (error.failure().exit() == Exit.UNREACHABLE) {
       throw error;
     }
     if (!error.mentions(expected)) {
-      throw new Problem(
+      throw new LakelabException(
           error
               .failure()
               .saying(
@@ -68,13 +68,13 @@ public final class ErrorSteps {
         errorOf(attempt)
             .orElseThrow(
                 () ->
-                    new Problem(
+                    new LakelabException(
                         Failure.of(
                             Owner.ENVIRONMENT,
                             Exit.FAILED,
                             "Expected access to be denied, but %s was allowed".formatted(what))));
     if (!error.isRefusal()) {
-      throw new Problem(
+      throw new LakelabException(
           error.failure().saying("Expected access to be denied. " + error.failure().message()));
     }
   }

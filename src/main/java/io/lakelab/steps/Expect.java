@@ -7,7 +7,7 @@ import com.google.common.base.Strings;
 import io.cucumber.datatable.DataTable;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Contrast;
@@ -26,7 +26,7 @@ public final class Expect {
 
   public static void count(long expected, long actual, String subject, String noun) {
     if (expected != actual) {
-      throw Problem.unmet(miscount(expected, actual, subject, noun));
+      throw LakelabException.unmet(miscount(expected, actual, subject, noun));
     }
   }
 
@@ -34,7 +34,7 @@ public final class Expect {
   static void rowCount(long expected, long actual, String subject, Supplier<Rows> found) {
     if (expected == 0 && actual > 0) {
       Rows rows = found.get();
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           miscount(0, actual, subject, "row"),
           Comparison.EXACT.compare(new Rows(rows.columns()), rows));
     }
@@ -48,7 +48,7 @@ public final class Expect {
 
   public static void none(Difference difference, String subject) {
     if (!difference.isEmpty()) {
-      throw Problem.unmet(subject + ": " + difference.summary(), difference);
+      throw LakelabException.unmet(subject + ": " + difference.summary(), difference);
     }
   }
 
@@ -71,7 +71,7 @@ public final class Expect {
   static void included(Written expected, Rows actual, String subject) {
     Difference difference = difference(expected, columnsOf(actual, expected.header(), subject));
     if (!difference.missing().isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s lacks %d of the expected rows".formatted(subject, difference.missing().size()),
           difference.withoutExtra());
     }
@@ -81,7 +81,7 @@ public final class Expect {
   static void columns(DataTable table, List<Column> actual, String subject) {
     Difference difference = Comparison.EXACT.compareInOrder(asRows(schema(table)), asRows(actual));
     if (!difference.isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s has other columns than expected: %s"
               .formatted(
                   subject,
@@ -97,7 +97,7 @@ public final class Expect {
 
   static List<Column> schema(DataTable table) {
     if (table.width() != 2) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "A table of columns has two cells in each row: the name and the type.");
     }
     List<List<String>> written = cells(table);
@@ -111,7 +111,7 @@ public final class Expect {
     return Comparison.align(rows, names)
         .orElseThrow(
             () ->
-                Problem.unmet(
+                LakelabException.unmet(
                     Contrast.visible(
                         "%s: expected the columns %s among %s"
                             .formatted(subject, names, rows.names()))));
@@ -128,7 +128,7 @@ public final class Expect {
   /** A table of names and values, without a header. */
   static Map<String, String> pairs(DataTable table, Lake lake) {
     if (table.width() != 2) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "A table of options or properties has two cells in each row: the name and the value.");
     }
     Map<String, String> pairs = new LinkedHashMap<>();

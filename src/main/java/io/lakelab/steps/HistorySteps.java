@@ -5,8 +5,8 @@ import io.cucumber.java.en.Then;
 import io.cucumber.java.en.When;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.result.History;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
+import io.lakelab.result.SnapshotHistory;
 import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Written;
@@ -41,7 +41,7 @@ public final class HistorySteps {
                 .map(name -> new Column(name, "string"))
                 .toList());
     lake.snapshots(table).history().snapshots().stream()
-        .filter(History.Entry::live)
+        .filter(SnapshotHistory.Entry::live)
         .forEach(entry -> history.add(List.of(entry.operation(), entry.engine(), entry.records())));
     Written written = Expect.written(expected, lake, Engine.SPARK);
     String subject = "The history of " + table;
@@ -86,7 +86,7 @@ public final class HistorySteps {
   private long snapshot(String table, int number) {
     List<Snapshot> ancestry = lake.snapshots(table).ancestry();
     if (number < 1 || number > ancestry.size()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s has no snapshot %d: its history has %d".formatted(table, number, ancestry.size()));
     }
     return ancestry.get(number - 1).snapshotId();

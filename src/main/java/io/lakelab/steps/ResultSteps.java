@@ -2,7 +2,7 @@ package io.lakelab.steps;
 
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Written;
 import java.util.List;
@@ -91,7 +91,7 @@ public final class ResultSteps {
             .affected()
             .orElseThrow(
                 () ->
-                    Problem.unmet(
+                    LakelabException.unmet(
                         "The last statement was no write in Trino, so it reported no count")),
         "Trino",
         "affected row");

@@ -2,15 +2,14 @@ package io.lakelab.steps;
 
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
-import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Lens;
 import io.lakelab.engine.Snapshots;
-import io.lakelab.engine.Timeline;
-import io.lakelab.result.Problem;
+import io.lakelab.engine.TableResolver;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Rows;
+import io.lakelab.timeline.Change;
 import java.util.Comparator;
 import java.util.List;
 
@@ -34,12 +33,14 @@ public final class RubricSteps {
       example = "\"orders\" is the table made from the upload \"orders.csv\"")
   public void findTable(String name, String key) {
 
-    Lens lens = lake.lens();
-    if (lens.own(name).isPresent()) {
+    TableResolver tableResolver = lake.tableResolver();
+    if (tableResolver.own(name).isPresent()) {
       return;
     }
     List<Snapshots> tables =
-        lens.catalogTables().stream().flatMap(table -> lens.load(table).stream()).toList();
+        tableResolver.catalogTables().stream()
+            .flatMap(table -> tableResolver.load(table).stream())
+            .toList();
 
     // Someone who made no table has no points to review, even if the upload is missing too.
     List<Upload> uploads = tables.isEmpty() ? List.of() : Upload.at(lake, key);
@@ -47,11 +48,11 @@ public final class RubricSteps {
         tables.stream()
             .filter(table -> uploads.stream().anyMatch(upload -> upload.hasNamesIn(table)))
             .max(
-                Comparator.comparing(lens::isOwn)
+                Comparator.comparing(tableResolver::isOwn)
                     .thenComparing(table -> table.table().equalsIgnoreCase(name))
                     .thenComparingInt(table -> table.ancestry().size()))
-            .orElseThrow(() -> lens.missing(name));
-    lens.standIn(name, standIn.name());
+            .orElseThrow(() -> tableResolver.missing(name));
+    tableResolver.standIn(name, standIn.name());
   }
 
   @Given("the ingest of {table}")
@@ -60,7 +61,7 @@ public final class RubricSteps {
       example = "the ingest of \"orders\"")
   @Asks(Asks.Kind.LOAD)
   public void selectIngest(String table) {
-    world.select(timeline(table).ingest());
+    world.select(world.timeline(table).ingest());
   }
 
   @Given("the changes to {table} since its load")
@@ -70,10 +71,12 @@ public final class RubricSteps {
   @Asks(Asks.Kind.HISTORY)
   public void selectSinceLoad(String table) {
     world.select(
-        timeline(table)
+        world
+            .timeline(table)
             .sinceLoad()
             .orElseThrow(
-                () -> Problem.unmet("%s has not changed since its load".formatted(table))));
+                () ->
+                    LakelabException.unmet("%s has not changed since its load".formatted(table))));
   }
 
   @Given("the update to {table}")
@@ -83,10 +86,13 @@ public final class RubricSteps {
   @Asks(Asks.Kind.HISTORY)
   public void selectUpdate(String table) {
     world.select(
-        timeline(table)
+        world
+            .timeline(table)
             .update(null)
             .orElseThrow(
-                () -> Problem.unmet("No snapshot of %s has updated a row".formatted(table))));
+                () ->
+                    LakelabException.unmet(
+                        "No snapshot of %s has updated a row".formatted(table))));
   }
 
   @Given("the update to {string} in {table}")
@@ -96,10 +102,13 @@ public final class RubricSteps {
   @Asks(Asks.Kind.HISTORY)
   public void selectUpdateOf(String column, String table) {
     world.select(
-        timeline(table)
+        world
+            .timeline(table)
             .update(column)
             .orElseThrow(
-                () -> Problem.unmet("No snapshot of %s has updated %s".formatted(table, column))));
+                () ->
+                    LakelabException.unmet(
+                        "No snapshot of %s has updated %s".formatted(table, column))));
   }
 
   @Given("the insert into {table} where {string}")
@@ -110,9 +119,10 @@ public final class RubricSteps {
       example = "the insert into \"orders\" where \"id = 4\"")
   @Asks(Asks.Kind.INSERT)
   public void selectInsert(String table, String condition) {
-    List<Change> inserts = timeline(table).inserts(condition);
+    List<Change> inserts = world.timeline(table).inserts(condition);
     if (inserts.isEmpty()) {
-      throw Problem.unmet("No snapshot of %s has added a row where %s".formatted(table, condition));
+      throw LakelabException.unmet(
+          "No snapshot of %s has added a row where %s".formatted(table, condition));
     }
     world.selectAmong(inserts);
   }
@@ -124,11 +134,12 @@ public final class RubricSteps {
   @Asks(Asks.Kind.DELETE)
   public void selectDelete(String table, String condition) {
     world.select(
-        timeline(table)
+        world
+            .timeline(table)
             .delete(condition)
             .orElseThrow(
                 () ->
-                    Problem.unmet(
+                    LakelabException.unmet(
                         "No snapshot of %s has removed a row where %s"
                             .formatted(table, condition))));
   }
@@ -139,11 +150,13 @@ public final class RubricSteps {
       example = "no row of \"orders\" has been updated")
   @Asks(Asks.Kind.HISTORY)
   public void neverUpdated(String table) {
-    timeline(table)
+    world
+        .timeline(table)
         .update(null)
         .ifPresent(
             update -> {
-              throw Problem.unmet("%s has updated rows".formatted(update), update.difference());
+              throw LakelabException.unmet(
+                  "%s has updated rows".formatted(update), update.difference());
             });
   }
 
@@ -153,11 +166,11 @@ public final class RubricSteps {
       example = "no row where \"id = 4\" has been inserted into \"orders\"")
   @Asks(Asks.Kind.HISTORY)
   public void neverInserted(String condition, String table) {
-    timeline(table).inserts(condition).stream()
+    world.timeline(table).inserts(condition).stream()
         .findFirst()
         .ifPresent(
             insert -> {
-              throw Problem.unmet(
+              throw LakelabException.unmet(
                   "%s has added a row where %s".formatted(insert, condition), insert.difference());
             });
   }
@@ -170,23 +183,21 @@ public final class RubricSteps {
       example = "table \"orders\" has as many rows as were loaded, or up to 5 more")
   @Asks(Asks.Kind.HISTORY)
   public void keptItsRows(String table, int more) {
-    long loaded = timeline(table).ingest().rowsAfter().size();
+    long loaded = world.timeline(table).ingest().rowsAfter().size();
     long now =
         world
-            .ask(Engine.SPARK, "SELECT count(*) FROM " + lake.lens().from(Engine.SPARK, table))
+            .ask(
+                Engine.SPARK,
+                "SELECT count(*) FROM " + lake.tableResolver().from(Engine.SPARK, table))
             .count();
     if (now < loaded || now > loaded + more) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s was loaded with %d rows, and now has %d".formatted(table, loaded, now));
     }
-    Rows lost = timeline(table).lostRows();
+    Rows lost = world.timeline(table).lostRows();
     Expect.none(
         Comparison.EXACT.compare(lost, new Rows(lost.columns())),
         "%s has as many rows as were loaded only because others were added. Of the loaded"
             .formatted(table));
-  }
-
-  private Timeline timeline(String table) {
-    return lake.lens().timeline(table);
   }
 }

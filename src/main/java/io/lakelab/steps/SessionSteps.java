@@ -2,7 +2,7 @@ package io.lakelab.steps;
 
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.When;
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
@@ -23,7 +23,7 @@ public final class SessionSteps {
       needs = {Need.SPARK, Need.RESTART},
       writes = true)
   public void restartSpark() {
-    lake.site().spark().restart();
+    lake.endpoints().spark().restart();
   }
 
   @When("I act as {role}")
@@ -45,8 +45,9 @@ public final class SessionSteps {
       needs = {})
   public void sparkCaches() {
     if (Objects.equals(
-        lake.site().account(Role.LEARNER).catalog().properties().get("cache-enabled"), "false")) {
-      throw new Absent("The environment file turns Spark's catalog cache off");
+        lake.endpoints().account(Role.LEARNER).catalog().properties().get("cache-enabled"),
+        "false")) {
+      throw new NotCheckableException("The environment file turns Spark's catalog cache off");
     }
   }
 }

@@ -6,10 +6,10 @@ import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Snapshots;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
 import io.lakelab.table.Rows;
 import java.io.IOException;
 import java.util.function.Function;
@@ -47,7 +47,8 @@ public final class StorageSteps {
     if (!lake.storage()
         .sha256(object)
         .equals(MoreFiles.asByteSource(world.lab().fixtures().file(file)).hash(Hashing.sha256()))) {
-      throw Problem.unmet("%s does not have the bytes of the fixture %s".formatted(object, file));
+      throw LakelabException.unmet(
+          "%s does not have the bytes of the fixture %s".formatted(object, file));
     }
   }
 
@@ -73,7 +74,7 @@ public final class StorageSteps {
     Rows files = dataFiles(table);
     Snapshot current = table.current();
     if (current == null || files.isEmpty()) {
-      throw Problem.unmet("%s has no data files".formatted(name));
+      throw LakelabException.unmet("%s has no data files".formatted(name));
     }
     expectObject(table.metadata().metadataFileLocation(), "", "metadata file");
     expectObject(current.manifestListLocation(), "Obj", "Avro file");
@@ -90,7 +91,7 @@ public final class StorageSteps {
   }
 
   private Rows dataFiles(Snapshots table) {
-    lake.lens().requirePresent("A check of files");
+    lake.tableResolver().requirePresent("A check of files");
     return lake.inspector()
         .run("SELECT file_path FROM %s.data_files".formatted(table.name().in(lake, Engine.SPARK)))
         .rows();
@@ -99,12 +100,14 @@ public final class StorageSteps {
   private void expectObject(String url, String magic, String kind) {
     String beginning =
         Location.parse(url)
-            .filter(object -> !lake.site().wasDeleted(object))
+            .filter(object -> !lake.endpoints().wasDeleted(object))
             .flatMap(object -> lake.storage().beginning(object, 4))
             .orElseThrow(
-                () -> Problem.unmet("The table's %s is not in storage: %s".formatted(kind, url)));
+                () ->
+                    LakelabException.unmet(
+                        "The table's %s is not in storage: %s".formatted(kind, url)));
     if (!beginning.startsWith(magic)) {
-      throw Problem.unmet("%s is no %s".formatted(url, kind));
+      throw LakelabException.unmet("%s is no %s".formatted(url, kind));
     }
   }
 

@@ -3,13 +3,13 @@ package io.lakelab.steps;
 import com.google.common.base.Suppliers;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
+import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Fault;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.SqlSession;
 import io.lakelab.input.CsvFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
@@ -41,7 +41,8 @@ public final class TableSteps {
       example = "table \"orders\" has 1 row where \"item = 'tea'\"")
   @Asks(Asks.Kind.FINAL_ROWS)
   public void hasRowsWhere(String table, long count, String condition) {
-    String rows = "FROM %s WHERE %s".formatted(lake.lens().from(Engine.SPARK, table), condition);
+    String rows =
+        "FROM %s WHERE %s".formatted(lake.tableResolver().from(Engine.SPARK, table), condition);
     Expect.rowCount(
         count,
         world.ask(Engine.SPARK, "SELECT count(*) " + rows).count(),
@@ -59,10 +60,10 @@ public final class TableSteps {
         .ask(
             Engine.SPARK,
             "SELECT * FROM %s WHERE %s LIMIT 1"
-                .formatted(lake.lens().from(Engine.SPARK, table), condition))
+                .formatted(lake.tableResolver().from(Engine.SPARK, table), condition))
         .rows()
         .isEmpty()) {
-      throw Problem.unmet("%s has no row where %s".formatted(table, condition));
+      throw LakelabException.unmet("%s has no row where %s".formatted(table, condition));
     }
   }
 
@@ -74,7 +75,9 @@ public final class TableSteps {
   public void counts(Engine engine, long count, String table) {
     Expect.count(
         count,
-        lake.session(engine).run("SELECT count(*) FROM " + lake.lens().from(engine, table)).count(),
+        lake.session(engine)
+            .run("SELECT count(*) FROM " + lake.tableResolver().from(engine, table))
+            .count(),
         table + " in " + engine.label(),
         "row");
   }
@@ -88,7 +91,9 @@ public final class TableSteps {
     Expect.columns(
         columns,
         lake.spark()
-            .run("SELECT * FROM %s LIMIT 0".formatted(lake.lens().from(Engine.SPARK, table)))
+            .run(
+                "SELECT * FROM %s LIMIT 0"
+                    .formatted(lake.tableResolver().from(Engine.SPARK, table)))
             .rows()
             .columns(),
         table);
@@ -149,7 +154,7 @@ public final class TableSteps {
   public void hasProperty(String table, String key, String value) {
     String actual = lake.snapshots(table).metadata().properties().get(key);
     if (!value.equals(actual)) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s: expected the property %s to be \"%s\", found %s"
               .formatted(
                   table,
@@ -165,8 +170,8 @@ public final class TableSteps {
       example = "table \"orders\" exists",
       needs = {})
   public void exists(String table) {
-    if (lake.lens().own(table).isEmpty()) {
-      throw lake.lens().missing(table);
+    if (lake.tableResolver().own(table).isEmpty()) {
+      throw lake.tableResolver().missing(table);
     }
   }
 
@@ -176,8 +181,9 @@ public final class TableSteps {
       example = "table \"drafts\" does not exist",
       needs = {})
   public void doesNotExist(String table) {
-    if (lake.lens().own(table).isPresent()) {
-      throw Problem.unmet("Expected no table \"%s\", but the catalog has one".formatted(table));
+    if (lake.tableResolver().own(table).isPresent()) {
+      throw LakelabException.unmet(
+          "Expected no table \"%s\", but the catalog has one".formatted(table));
     }
   }
 
@@ -188,12 +194,12 @@ public final class TableSteps {
     if (!difference.isEmpty()
         && engine == Engine.SPARK
         && compare.apply(all(lake.inspector(), engine, table)).isEmpty()) {
-      world.suspect(Optional.of(Fault.SPARK_CACHE.diagnosis()));
+      world.suspect(Optional.of(KnownFault.SPARK_CACHE.diagnosis()));
     }
     Expect.none(difference, subject);
   }
 
   private Rows all(SqlSession session, Engine engine, String table) {
-    return session.run("SELECT * FROM " + lake.lens().from(engine, table)).rows();
+    return session.run("SELECT * FROM " + lake.tableResolver().from(engine, table)).rows();
   }
 }

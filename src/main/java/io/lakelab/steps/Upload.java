@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.result.Owner;
+import io.lakelab.storage.Location;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
@@ -57,7 +57,7 @@ record Upload(Lake lake, Location object, String format) {
                         .map(format -> new Upload(lake, object, format)))
             .toList();
     if (uploads.isEmpty() || uploads.size() > MOST_FILES) {
-      throw new Absent(
+      throw new NotCheckableException(
           "There %s at %s to compare the table with"
               .formatted(
                   uploads.isEmpty()
@@ -143,11 +143,11 @@ record Upload(Lake lake, Location object, String format) {
   }
 
   private List<Column> columns(Map<String, String> options) {
-    return lake.site().spark().answers().get(key("columns", options), () -> read(options));
+    return lake.endpoints().spark().answers().get(key("columns", options), () -> read(options));
   }
 
   private Rows rows(Map<String, String> options) {
-    return lake.site()
+    return lake.endpoints()
         .spark()
         .answers()
         .get(

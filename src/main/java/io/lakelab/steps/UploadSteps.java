@@ -1,10 +1,10 @@
 package io.lakelab.steps;
 
 import io.cucumber.java.en.Then;
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import java.util.Collections;
@@ -34,7 +34,7 @@ public final class UploadSteps {
       return;
     }
     if (uploads.stream().anyMatch(upload -> upload.mayBeReadOtherwise(added))) {
-      throw new Absent(
+      throw new NotCheckableException(
           "The upload seems to have been read with options of the learner's own, such as a date"
               + " format");
     }
@@ -54,7 +54,7 @@ public final class UploadSteps {
       example = "table \"orders\" has the column names of the upload \"uploads/\"")
   public void hasUploadedNames(String table, String key) {
     if (uploadsNamedLike(table, key).isEmpty()) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "%s has the columns %s, which are not those of an uploaded file"
               .formatted(
                   table,
@@ -71,7 +71,7 @@ public final class UploadSteps {
   public void hasUploadedTypes(String table, String key) {
     if (isAllText(table)
         && uploadsNamedLike(table, key).stream().allMatch(Upload::hasTypedColumn)) {
-      throw Problem.unmet(
+      throw LakelabException.unmet(
           "Every column of %s is text, although the file has other types".formatted(table));
     }
   }
@@ -83,7 +83,7 @@ public final class UploadSteps {
       needs = {})
   public void allText(String table) {
     if (!isAllText(table)) {
-      throw Problem.unmet("%s has a column that is not text".formatted(table));
+      throw LakelabException.unmet("%s has a column that is not text".formatted(table));
     }
   }
 

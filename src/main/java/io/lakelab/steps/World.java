@@ -2,16 +2,18 @@ package io.lakelab.steps;
 
 import com.google.common.base.Suppliers;
 import io.lakelab.engine.Answer;
-import io.lakelab.engine.Change;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
-import io.lakelab.engine.Sql;
+import io.lakelab.engine.SqlText;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Problem;
+import io.lakelab.timeline.Change;
+import io.lakelab.timeline.Timeline;
+import io.lakelab.timeline.Timelines;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class World {
   private final Lab lab;
   private final Lake lake;
+  private final Timelines timelines;
   private final Map<String, Long> heads = new HashMap<>();
   private @Nullable Supplier<Answer> result;
   private @Nullable Change change;
@@ -33,8 +36,13 @@ public final class World {
   private @Nullable Diagnosis suspicion;
 
   public World(Lab lab, Lake lake) {
+    this(lab, lake, new Timelines(lake));
+  }
+
+  public World(Lab lab, Lake lake, Timelines timelines) {
     this.lab = lab;
     this.lake = lake;
+    this.timelines = timelines;
   }
 
   public Lab lab() {
@@ -49,12 +57,12 @@ public final class World {
    * Runs a statement with placeholders. Its answer becomes the result, and any commit the change.
    */
   public void run(Engine engine, String sql) {
-    lake.lens().requirePresent("A statement of the rubric's own");
-    lake.lens().seeNamespace();
+    lake.tableResolver().requirePresent("A statement of the rubric's own");
+    lake.tableResolver().seeNamespace();
     String statement = lake.expandSql(engine, sql);
     Answer answer = lake.session(engine).run(statement);
     result = () -> answer;
-    if (!Sql.onlyReads(statement)) {
+    if (!SqlText.onlyReads(statement)) {
       selectCommit();
     }
   }
@@ -66,14 +74,14 @@ public final class World {
 
   public Answer result() {
     if (result == null) {
-      throw Problem.unmet("No step before this one has given a result.");
+      throw LakelabException.unmet("No step before this one has given a result.");
     }
     return result.get();
   }
 
   public Change change() {
     if (change == null) {
-      throw Problem.unmet(whyNoChange);
+      throw LakelabException.unmet(whyNoChange);
     }
     return change;
   }
@@ -83,6 +91,10 @@ public final class World {
     return suspicion != null && failure.diagnosis() == null && failure.owner() == Owner.LAB
         ? failure.explainedBy(suspicion)
         : failure;
+  }
+
+  Timeline timeline(String table) {
+    return timelines.of(table);
   }
 
   void suspect(Optional<Diagnosis> noticed) {

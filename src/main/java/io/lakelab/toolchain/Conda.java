@@ -5,7 +5,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import io.lakelab.process.ChildProcess;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class Conda {
                   CLIENTS.stream()
                       .flatMap(program -> onPath(program).stream())
                       .findFirst()
-                      .orElseThrow(() -> Problem.unreachable(advice));
+                      .orElseThrow(() -> LakelabException.unreachable(advice));
               Workspace.delete(prefix);
               List<String> command =
                   new ArrayList<>(
@@ -80,7 +80,7 @@ public final class Conda {
                   && watch.elapsed().compareTo(TIME_LIMIT) < 0);
               if (installer.isAlive() || installer.exitCode() != 0) {
                 installer.close();
-                throw Problem.unreachable(
+                throw LakelabException.unreachable(
                     "%s (%s could not install it; see %s)"
                         .formatted(advice, client.getFileName(), log));
               }

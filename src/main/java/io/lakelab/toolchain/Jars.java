@@ -12,7 +12,7 @@ import eu.maveniverse.maven.mima.runtime.standalonestatic.StandaloneStaticRuntim
 import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -152,7 +152,7 @@ public record Jars(
           .map(result -> result.getArtifact().getFile().toPath())
           .toList();
     } catch (RepositoryException e) {
-      throw Problem.unreachable(
+      throw LakelabException.unreachable(
           "Cannot download %s: %s. Check the version, the network and your Maven settings."
               .formatted(label, Throwables.getRootCause(e).getMessage()));
     }

@@ -3,7 +3,7 @@ package io.lakelab.toolchain;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ public record Jdk(Path home, int feature) {
                   .flatMap(folder -> at(prefix.resolve(folder)).stream())
                   .filter(fits)
                   .findFirst()
-                  .orElseThrow(() -> Problem.unreachable(advice));
+                  .orElseThrow(() -> LakelabException.unreachable(advice));
             });
   }
 

@@ -8,7 +8,7 @@ import com.google.common.base.Strings;
 import io.lakelab.process.Cache;
 import io.lakelab.process.ChildProcess;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ public record Python(Path interpreter, Path pyspark, List<Path> folders, List<Pa
       return probe(Path.of(chosen), spark, workspace)
           .orElseThrow(
               () ->
-                  Problem.unreachable(
+                  LakelabException.unreachable(
                       "LAKELAB_PYTHON is no Python with PySpark %s.x: %s"
                           .formatted(line(spark), chosen)));
     }

@@ -98,7 +98,7 @@ final class Schedule {
           batch,
           Wire.CONNECTIONS,
           entry -> {
-            SparkEngine spark = environment.site(entry.lab()).spark();
+            SparkEngine spark = environment.endpoints(entry.lab()).spark();
             int upsets = spark.upsets();
             Check check = attempt(entry);
             if (spark.upsets() == upsets

@@ -8,7 +8,7 @@ import io.cucumber.tagexpressions.TagExpressionParser;
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.scenario.Features;
 import io.lakelab.scenario.Scenario;
 import java.util.LinkedHashMap;
@@ -30,14 +30,15 @@ public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
       List<Scenario> all =
           Features.read(lab).stream().filter(scenario -> !scenario.isRubric()).toList();
       if (all.isEmpty()) {
-        throw Problem.badInput("%s has no scenario to run.".formatted(TextFile.show(lab.folder())));
+        throw LakelabException.badInput(
+            "%s has no scenario to run.".formatted(TextFile.show(lab.folder())));
       }
       all.forEach(scenario -> known.addAll(scenario.tags()));
       chosen.put(lab, all.stream().filter(scenario -> filter.evaluate(scenario.tags())).toList());
     }
     chosen.values().removeIf(List::isEmpty);
     if (chosen.isEmpty()) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "No scenario matches the tags \"%s\".%s".formatted(tags, ClosestMatch.hint(tags, known)));
     }
     return new Selection(chosen, tags);
@@ -53,7 +54,7 @@ public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
     try {
       return TagExpressionParser.parse(tags);
     } catch (TagExpressionException e) {
-      throw Problem.badInput(e.getMessage() + " An example: \"@core and not @slow\".");
+      throw LakelabException.badInput(e.getMessage() + " An example: \"@core and not @slow\".");
     }
   }
 }

@@ -12,7 +12,7 @@ import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
 import io.lakelab.result.Check;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -85,7 +85,7 @@ public final class Verify {
                           .collect(Collectors.toSet())));
       environment.prepare(needs);
       needs.forEach(environment::preflight);
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       Stream<Check> left =
           selection.scenarios().entrySet().stream()
               .flatMap(

@@ -9,7 +9,7 @@ import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Output;
 import io.lakelab.report.Summary;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.scenario.Scenario;
 import java.io.File;
 import java.nio.file.Path;
@@ -92,7 +92,7 @@ public final class Watcher {
         Summary.print(
             workspace.terminal(), output.write(verify.results(selection, started)), output.index());
       }
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       workspace.terminal().line(Summary.describe(problem.failure()));
     }
   }

@@ -3,11 +3,8 @@ package io.lakelab.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.RestCatalogClient;
-import io.lakelab.engine.Storage;
-import io.lakelab.engine.StorageAccess;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.lab.Versions;
 import io.lakelab.outside.Minio;
@@ -18,6 +15,9 @@ import io.lakelab.outside.SparkHome;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageAccess;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.PinnedVersions;
@@ -95,7 +95,7 @@ final class StockStack implements AutoCloseable {
   }
 
   void upload(Path file, String key) {
-    try (Storage storage = minio.get().storage()) {
+    try (StorageClient storage = minio.get().storage()) {
       storage.upload(file, new Location("lake", key));
     }
   }
@@ -128,7 +128,7 @@ final class StockStack implements AutoCloseable {
 
   private Minio startMinio() throws Exception {
     Minio started = Minio.start(workspace, minioPort, null, "lake");
-    try (Storage storage = started.storage()) {
+    try (StorageClient storage = started.storage()) {
       storage.upload(Path.of("fixtures/cars-crud/cars.csv"), new Location("lake", "cars.csv"));
       storage.upload(
           Path.of("fixtures/upload-register/customers.csv"), new Location("lake", "customers.csv"));

@@ -3,10 +3,9 @@ package io.lakelab.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.Fault;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
@@ -19,6 +18,7 @@ import io.lakelab.outside.Settings;
 import io.lakelab.outside.SparkHome;
 import io.lakelab.protocol.Wire;
 import io.lakelab.result.Status;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.toolchain.Jars;
@@ -81,12 +81,12 @@ class FaultsTest extends OutsideTest {
     StorageAccess root = minio.root();
     return Stream.of(
         fault(
-            Fault.UNREACHABLE,
+            KnownFault.UNREACHABLE,
             "Storage",
             settings ->
                 settings.set("storage.endpoint", Services.local("http", Services.freePort()))),
         fault(
-            Fault.UNREACHABLE,
+            KnownFault.UNREACHABLE,
             "Catalog",
             settings ->
                 settings.set(
@@ -95,38 +95,38 @@ class FaultsTest extends OutsideTest {
                         "http",
                         workspace.own(new ServerSocket(0, 9, Wire.LOOPBACK)).getLocalPort()))),
         fault(
-            Fault.UNREACHABLE,
+            KnownFault.UNREACHABLE,
             "Trino",
             settings -> settings.trino(Services.local("http", Services.freePort()))),
         fault(
-            Fault.TRINO_CANNOT_REACH_STORAGE,
+            KnownFault.TRINO_CANNOT_REACH_STORAGE,
             "Trino",
             settings -> settings.trino(trino.url()).set("trino.catalog", "no_route")),
         fault(
-            Fault.PATH_STYLE_OFF,
+            KnownFault.PATH_STYLE_OFF,
             "Storage",
             settings ->
                 settings
                     .set("storage.endpoint", "http://localhost:" + root.endpoint().getPort())
                     .set("storage.path-style", false)),
         fault(
-            Fault.CONSOLE_PORT,
+            KnownFault.CONSOLE_PORT,
             "Storage",
             settings -> settings.set("storage.endpoint", minio.console())),
         fault(
-            Fault.BUCKET_MISSING,
+            KnownFault.BUCKET_MISSING,
             "Storage",
             settings -> settings.set("storage.bucket", "never-made")),
         fault(
-            Fault.ACCESS_KEY,
+            KnownFault.ACCESS_KEY,
             "Storage",
             settings -> settings.set("storage.access-key", "nobody-at-all")),
         fault(
-            Fault.SECRET_KEY,
+            KnownFault.SECRET_KEY,
             "Storage",
             settings -> settings.set("storage.secret-key", "a-wrong-secret")),
         fault(
-            Fault.CATALOG_STORAGE_KEYS,
+            KnownFault.CATALOG_STORAGE_KEYS,
             "Catalog",
             settings ->
                 settings.set(
@@ -139,25 +139,28 @@ class FaultsTest extends OutsideTest {
                             root.accessKey(),
                             "a-wrong-secret")))),
         fault(
-            Fault.REGION_MISSING,
+            KnownFault.REGION_MISSING,
             "Spark",
             settings -> withoutDefault(settings, PREFIX + ".client.region")),
         fault(
-            Fault.FILE_IO_GOES_TO_AWS,
+            KnownFault.FILE_IO_GOES_TO_AWS,
             "Spark",
             settings -> withoutDefault(settings, PREFIX + ".s3.endpoint")),
-        fault(Fault.HADOOP_AWS_MISSING, "Spark", settings -> withJars(settings, "hadoop-aws")),
+        fault(KnownFault.HADOOP_AWS_MISSING, "Spark", settings -> withJars(settings, "hadoop-aws")),
         fault(
-            Fault.HADOOP_AWS_MISMATCH,
+            KnownFault.HADOOP_AWS_MISMATCH,
             "Spark",
             settings -> withJars(settings, "hadoop-aws", "org.apache.hadoop:hadoop-aws:3.4.2")),
-        fault(Fault.AWS_SDK_MISSING, "Spark", settings -> withJars(settings, "iceberg-aws-bundle")),
         fault(
-            Fault.ICEBERG_RUNTIME_MISSING,
+            KnownFault.AWS_SDK_MISSING,
+            "Spark",
+            settings -> withJars(settings, "iceberg-aws-bundle")),
+        fault(
+            KnownFault.ICEBERG_RUNTIME_MISSING,
             "Spark",
             settings -> withJars(settings, "iceberg-spark")),
         fault(
-            Fault.ICEBERG_RUNTIME_MISMATCH,
+            KnownFault.ICEBERG_RUNTIME_MISMATCH,
             "Spark",
             settings ->
                 withJars(
@@ -165,13 +168,13 @@ class FaultsTest extends OutsideTest {
                     "iceberg-spark",
                     "org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0")),
         fault(
-            Fault.JAVA_VERSION,
+            KnownFault.JAVA_VERSION,
             "Spark",
             settings ->
                 withoutDefault(settings, "none")
                     .set("spark.java-home", Jdk.find(25, "The test", workspace).home())),
         fault(
-            Fault.SPARK_CRASH,
+            KnownFault.SPARK_CRASH,
             "Spark",
             settings ->
                 withJars(
@@ -180,41 +183,46 @@ class FaultsTest extends OutsideTest {
                     "org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.7.1",
                     "org.apache.iceberg:iceberg-aws-bundle:1.7.1")),
         fault(
-            Fault.EXTENSIONS_MISSING,
+            KnownFault.EXTENSIONS_MISSING,
             "Spark",
             settings -> withoutDefault(settings, "spark.sql.extensions")),
         fault(
-            Fault.CATALOG_UNKNOWN_TO_SPARK, "Spark", settings -> withoutDefault(settings, PREFIX)),
+            KnownFault.CATALOG_UNKNOWN_TO_SPARK,
+            "Spark",
+            settings -> withoutDefault(settings, PREFIX)),
         fault(
-            Fault.OAUTH_CREDENTIAL,
+            KnownFault.OAUTH_CREDENTIAL,
             "Catalog",
             settings -> embedded().set("catalog.credential", "nobody:a-wrong-secret")),
-        fault(Fault.OAUTH_SCOPE, "Catalog", settings -> embedded().set("catalog.scope", "catalog")),
         fault(
-            Fault.WAREHOUSE_UNKNOWN,
+            KnownFault.OAUTH_SCOPE,
+            "Catalog",
+            settings -> embedded().set("catalog.scope", "catalog")),
+        fault(
+            KnownFault.WAREHOUSE_UNKNOWN,
             "Catalog",
             settings -> embedded().set("catalog.warehouse", "s3://warehouse/")),
         fault(
-            Fault.NO_PRIVILEGE,
+            KnownFault.NO_PRIVILEGE,
             "Catalog",
             settings -> embedded().set("catalog.warehouse", tenant.sharedCatalog())),
         fault(
-            Fault.VENDING_UNAVAILABLE,
+            KnownFault.VENDING_UNAVAILABLE,
             "Catalog",
             settings -> workspace.own(new PolarisGateway(rest, null)).signIn(settings)),
         fault(
-            Fault.TRINO_NO_FILE_SYSTEM,
+            KnownFault.TRINO_NO_FILE_SYSTEM,
             "Trino",
             settings -> settings.trino(trino.url()).set("trino.catalog", "no_s3")),
         fault(
-            Fault.DIFFERENT_CATALOGS,
+            KnownFault.DIFFERENT_CATALOGS,
             "Trino",
             settings -> settings.trino(trino.url()).set("trino.catalog", "elsewhere")));
   }
 
   @ParameterizedTest(name = "{0} in {1}")
   @MethodSource("faults")
-  void isNamedAndNoHealthyLayerIsBlamed(Fault fault, String layer, Injection injection)
+  void isNamedAndNoHealthyLayerIsBlamed(KnownFault fault, String layer, Injection injection)
       throws Exception {
     List<Object> before = state();
     // With a hosts file of its own the JVM asks no name server about bucket.localhost.
@@ -236,7 +244,7 @@ class FaultsTest extends OutsideTest {
   void anIcebergTooOldForTrinosFiles() throws Exception {
     assertNamed(
         Lakelab.in(project).run("doctor", "--iceberg", "1.10.1"),
-        Fault.TRINO_FILES_TOO_NEW,
+        KnownFault.TRINO_FILES_TOO_NEW,
         "Round trip");
   }
 
@@ -246,7 +254,7 @@ class FaultsTest extends OutsideTest {
         .contains("Note (spark-cache)");
   }
 
-  private static void assertNamed(Lakelab.Outcome outcome, Fault fault, String layer)
+  private static void assertNamed(Lakelab.Outcome outcome, KnownFault fault, String layer)
       throws IOException {
     assertThat(
             outcome.exits(1).results().with(Status.FAILED).stream()
@@ -256,7 +264,7 @@ class FaultsTest extends OutsideTest {
     assertThat(outcome.everything()).doesNotContain("a-wrong-secret", "root/secret");
   }
 
-  private static Arguments fault(Fault fault, String layer, Injection injection) {
+  private static Arguments fault(KnownFault fault, String layer, Injection injection) {
     return arguments(fault, layer, injection);
   }
 

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Scope;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.history.LabWork;
@@ -105,7 +105,7 @@ class HistoryOnSparkTest {
   private static Mark mark(List<String> statements) {
     try (Tenant tenant =
         environment.tenant(lab, project.resolve(Secrets.randomHex(4)), Tenant.Terms.PLAIN)) {
-      try (Lake lake = new Lake(tenant, Scope.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
+      try (Lake lake = new Lake(tenant, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
         lake.storage()
             .write(
                 lake.folder().resolve("orders.csv"),

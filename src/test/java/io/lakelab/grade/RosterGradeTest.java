@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.outside.Settings;
 import io.lakelab.process.Workspace;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
@@ -59,7 +59,7 @@ class RosterGradeTest {
       update(late);
       roster.append("locked-out;no-such-key;no-such-secret\n");
       Folders.write(project.resolve("class.csv"), roster.toString());
-      String file = Settings.ofRoster(late.site().account(Role.LEARNER)).in(project);
+      String file = Settings.ofRoster(late.endpoints().account(Role.LEARNER)).in(project);
       List<String> before = files();
 
       Lakelab.Outcome now =
@@ -120,8 +120,8 @@ class RosterGradeTest {
       }
       remade.spark().run("DROP TABLE " + TABLE);
       remade.spark().createOrReplace(TABLE, Map.of());
-      StorageAccess keys = shared.site().account(Role.LEARNER).storage();
-      String key = named.site().account(Role.LEARNER).storage().accessKey();
+      StorageAccess keys = shared.endpoints().account(Role.LEARNER).storage();
+      String key = named.endpoints().account(Role.LEARNER).storage().accessKey();
       Folders.write(
           project.resolve("class.csv"),
           (roster + String.join(";", "idle", keys.accessKey(), keys.secretKey()))
@@ -129,7 +129,9 @@ class RosterGradeTest {
               .replaceAll("(?m)^(\\w+)(;.*)", "$1$2;$1")
               .replace("SECRET;username", "SECRET;USER"));
       String file =
-          Settings.ofRoster(named.site().account(Role.LEARNER)).set("name", "${USER}").in(project);
+          Settings.ofRoster(named.endpoints().account(Role.LEARNER))
+              .set("name", "${USER}")
+              .in(project);
 
       Lakelab.Outcome outcome =
           Lakelab.in(project)
@@ -170,7 +172,7 @@ class RosterGradeTest {
   private Lake student(String name, String upload, String separator) {
     Tenant tenant =
         environment.tenant(LAB, project.resolve("lakes").resolve(name), Tenant.Terms.PLAIN);
-    Lake lake = new Lake(tenant, Scope.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
+    Lake lake = new Lake(tenant, LakeNames.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
     Location object = lake.folder().resolve("files/source/uploads/" + name + ".csv");
     lake.storage().write(object, upload);
     lake.spark().run("CREATE NAMESPACE demouser_lake.bronze");

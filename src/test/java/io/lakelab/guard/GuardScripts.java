@@ -3,10 +3,10 @@ package io.lakelab.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class GuardScripts {
       return "runs";
     } catch (EngineError error) {
       return "error: " + error.getMessage().replaceAll("runs|refused", "");
-    } catch (Problem problem) {
+    } catch (LakelabException problem) {
       return (problem.getMessage().startsWith("lakelab refused") ? "refused: " : "other: ")
           + problem.getMessage();
     }

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Scope;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.World;
+import io.lakelab.storage.Location;
 import io.lakelab.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,7 +42,9 @@ class GuardTest {
     workspace = Tools.workspace(folder.resolve("logs"));
     environment = new EmbeddedEnvironment(workspace);
     environment.prepare(Map.of(LAB, Set.of(Need.SPARK, Need.TRINO)));
-    owner = new Lake(environment.site(LAB), Scope.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
+    owner =
+        new Lake(
+            environment.endpoints(LAB), LakeNames.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
     owner.spark().run("CREATE NAMESPACE demo.finance");
     owner.spark().run("CREATE TABLE demo.finance.ledger USING iceberg AS SELECT 1 AS id");
     owner.storage().write(new Location("warehouse", "finance/raw/a.csv"), "1\n");
@@ -99,7 +101,7 @@ class GuardTest {
 
   @Test
   void aLakeThatIsGradedTakesNoWriteAtAll() {
-    try (Lake lake = Lake.toLookAt(environment.site(LAB), LAB)) {
+    try (Lake lake = Lake.toLookAt(environment.endpoints(LAB), LAB)) {
       assertThat(
               lake.spark()
                   .run("WITH t AS (TABLE demo.finance.ledger) SELECT count(*) FROM t")

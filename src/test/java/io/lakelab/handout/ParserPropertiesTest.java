@@ -2,7 +2,7 @@ package io.lakelab.handout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -101,7 +101,7 @@ class ParserPropertiesTest {
     try {
       Markdown.read(page, 1, Markdown.Fences.RUN, outline);
       assertThat(outline.blocks()).allMatch(block -> block.line() >= 1);
-    } catch (Problem refusal) {
+    } catch (LakelabException refusal) {
       assertThat(refusal).hasMessageMatching("(?s)page\\.md:[1-9]\\d*  .*");
     }
   }

@@ -1,11 +1,10 @@
 package io.lakelab.outside;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.engine.Journal;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.Storage;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.process.Workspace;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageAccess;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.Conda;
@@ -103,7 +102,7 @@ public record Minio(Workspace workspace, StorageAccess root, URI console) {
 
   /** Every object of the buckets, with a hash of its content. */
   public Map<String, String> contents(String... buckets) {
-    try (Storage storage = storage()) {
+    try (StorageClient storage = storage()) {
       return Stream.of(buckets)
           .flatMap(bucket -> storage.list(new Location(bucket, ""), Integer.MAX_VALUE).stream())
           .collect(
@@ -111,8 +110,8 @@ public record Minio(Workspace workspace, StorageAccess root, URI console) {
     }
   }
 
-  public Storage storage() {
-    return new Storage(root, Duration.ofSeconds(30), new Journal());
+  public StorageClient storage() {
+    return new StorageClient(root, Duration.ofSeconds(30));
   }
 
   @CanIgnoreReturnValue

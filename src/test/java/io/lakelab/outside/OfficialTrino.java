@@ -3,9 +3,9 @@ package io.lakelab.outside;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.process.ChildProcess;
 import io.lakelab.process.Workspace;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.Jars;

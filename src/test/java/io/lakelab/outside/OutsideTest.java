@@ -1,8 +1,8 @@
 package io.lakelab.outside;
 
 import com.google.common.collect.ObjectArrays;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.process.Workspace;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.Jvm;

@@ -1,7 +1,7 @@
 package io.lakelab.outside;
 
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.process.Workspace;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.toolchain.Jars;
 import io.lakelab.toolchain.PinnedVersions;
 import java.net.URI;

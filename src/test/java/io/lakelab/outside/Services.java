@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.lakelab.engine.Ports;
+import io.lakelab.diagnosis.PortProbe;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.process.ChildProcess;
 import io.lakelab.process.Workspace;
@@ -63,7 +63,7 @@ public final class Services {
     awaitReady(
         child,
         () -> {
-          Ports.require(name, local("tcp", port), port, Duration.ofSeconds(1));
+          PortProbe.require(name, local("tcp", port), port, Duration.ofSeconds(1));
           return true;
         });
     return child;

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.StorageAccess;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Folders;
 import java.io.IOException;
 import java.net.URI;

@@ -3,13 +3,13 @@ package io.lakelab.outside;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
-import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.StorageAccess;
+import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.lab.Versions;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
+import io.lakelab.storage.StorageAccess;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.PinnedVersions;

@@ -3,7 +3,7 @@ package io.lakelab.program;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.lakelab.environment.Stock;
+import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
@@ -45,7 +45,7 @@ class SandboxTest {
         workspace.own(
             new EmbeddedEnvironment(workspace)
                 .tenant(Lab.blank(), folder.resolve("lake"), Tenant.Terms.PLAIN));
-    Stock.load(tenant, Lab.blank());
+    LakeSeeder.load(tenant, Lab.blank());
   }
 
   @AfterAll

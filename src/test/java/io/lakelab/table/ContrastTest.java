@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lakelab.report.Summary;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,7 +35,8 @@ class ContrastTest {
       String expected, String found, String shownExpected, String shownFound) {
     assertThat(
             Summary.describe(
-                Problem.unmet("", Comparison.EXACT.compare(row(expected), row(found))).failure()))
+                LakelabException.unmet("", Comparison.EXACT.compare(row(expected), row(found)))
+                    .failure()))
         .contains("expected %s, found %s".formatted(shownExpected, shownFound));
   }
 
@@ -44,7 +45,7 @@ class ContrastTest {
     Rows one = row("a").select(List.of());
     Difference difference = Comparison.EXACT.compare(one, new Rows(List.of()));
 
-    assertThat(Summary.describe(Problem.unmet(difference.summary(), difference).failure()))
+    assertThat(Summary.describe(LakelabException.unmet(difference.summary(), difference).failure()))
         .isEqualTo("expected 1 row, found 0 (1 missing, 0 extra)");
   }
 

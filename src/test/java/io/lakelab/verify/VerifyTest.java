@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.lakelab.engine.Fault;
+import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Check;
@@ -68,7 +68,7 @@ class VerifyTest {
 
     assertThat(check.place()).endsWith("Then Spark sees in \"customers_upload\":");
     assertThat(check.failure().owner()).isEqualTo(Owner.ENVIRONMENT);
-    assertThat(check.failure().diagnosis()).isEqualTo(Fault.TRINO_FILES_TOO_NEW.diagnosis());
+    assertThat(check.failure().diagnosis()).isEqualTo(KnownFault.TRINO_FILES_TOO_NEW.diagnosis());
   }
 
   @Test

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.Account;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
-import io.lakelab.environment.Sparks;
-import io.lakelab.environment.embedded.OwnedSite;
+import io.lakelab.environment.SparkEngines;
+import io.lakelab.environment.embedded.OwnedEndpoints;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
@@ -27,7 +27,7 @@ import org.testcontainers.utility.DockerImageName;
 /** MinIO, the catalog and Trino in containers, with the kit's own Spark on this machine. */
 public final class ContainerEnvironment implements Environment {
   private final Workspace workspace;
-  private final Sparks sparks;
+  private final SparkEngines sparks;
   private final Map<String, String> images = new LinkedHashMap<>();
   private @Nullable Started started;
 
@@ -38,7 +38,7 @@ public final class ContainerEnvironment implements Environment {
       BackgroundTask<URI> trino) {}
 
   private record ContainerSite(Started started, Owners owners, SparkEngine spark)
-      implements OwnedSite {
+      implements OwnedEndpoints {
     @Override
     public Account account(Role role) {
       return owners.account(
@@ -56,7 +56,7 @@ public final class ContainerEnvironment implements Environment {
 
   public ContainerEnvironment(Workspace workspace) {
     this.workspace = workspace;
-    this.sparks = new Sparks(workspace, lab -> new LocalSpark(lab, workspace));
+    this.sparks = new SparkEngines(workspace, lab -> new LocalSpark(lab, workspace));
   }
 
   @Override
@@ -97,7 +97,7 @@ public final class ContainerEnvironment implements Environment {
   }
 
   @Override
-  public Site site(Lab lab) {
+  public Endpoints endpoints(Lab lab) {
     return new ContainerSite(requireNonNull(started), new Owners(lab.names()), sparks.of(lab));
   }
 

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.lakelab.engine.Role;
-import io.lakelab.environment.embedded.Keys;
+import io.lakelab.environment.embedded.AccessKeys;
 import io.lakelab.environment.embedded.Owners;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.Jars;
 import java.io.IOException;
 import java.net.URI;
@@ -34,7 +34,7 @@ record Containers(Docker docker, Plan plan) {
   private static final int READABLE = 0755;
 
   URI minio(DockerImageName image) {
-    Keys root = Keys.make();
+    AccessKeys root = AccessKeys.make();
     MinIOContainer minio =
         docker.start(
             "minio",
@@ -49,11 +49,11 @@ record Containers(Docker docker, Plan plan) {
     try {
       Container.ExecResult result = minio.execInContainer("sh", "/tmp/accounts.sh");
       if (result.getExitCode() != 0) {
-        throw Problem.unreachable(
+        throw LakelabException.unreachable(
             "Could not make MinIO's accounts with the image's mc: " + result.getStderr());
       }
     } catch (IOException | InterruptedException e) {
-      throw Problem.unreachable("Could not make MinIO's accounts: " + e);
+      throw LakelabException.unreachable("Could not make MinIO's accounts: " + e);
     }
     return Docker.outside(minio, Plan.STORAGE);
   }

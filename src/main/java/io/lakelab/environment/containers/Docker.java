@@ -7,10 +7,10 @@ import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import com.google.common.base.Strings;
-import io.lakelab.engine.EngineError;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Reply;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.PinnedVersions;
 import java.io.PrintStream;
@@ -32,7 +32,7 @@ final class Docker {
 
   Docker(Workspace workspace) {
     if (!DockerClientFactory.instance().isDockerAvailable()) {
-      throw Problem.unreachable(
+      throw LakelabException.unreachable(
           "No container engine answers. Start Docker or Podman (DOCKER_HOST names its socket), or"
               + " leave out --env containers to use the embedded lakehouse.");
     }
@@ -65,7 +65,7 @@ final class Docker {
       }
       return image;
     } catch (InterruptedException | RuntimeException e) {
-      throw Problem.unreachable(
+      throw LakelabException.unreachable(
           "The image %s is not here and could not be pulled (%s). Pull it, or name another in %s."
               .formatted(name, Strings.nullToEmpty(e.getMessage()).strip(), variable));
     }

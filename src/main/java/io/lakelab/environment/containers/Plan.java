@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import io.lakelab.engine.Role;
-import io.lakelab.environment.embedded.Keys;
+import io.lakelab.environment.embedded.AccessKeys;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.net.URI;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.Map;
  *
  * @param buckets each bucket with its owner
  */
-record Plan(Map<Role, Keys> keys, Map<String, Role> buckets, Map<String, Home> catalogs) {
+record Plan(Map<Role, AccessKeys> keys, Map<String, Role> buckets, Map<String, Home> catalogs) {
   static final URI STORAGE = URI.create("http://minio:9000");
   static final URI CATALOG = URI.create("http://catalog:8181");
   static final ObjectMapper JSON = new ObjectMapper();
@@ -39,16 +39,17 @@ record Plan(Map<Role, Keys> keys, Map<String, Role> buckets, Map<String, Home> c
                 owners.catalog(role), name -> new Home(role, owners.bucket(role)));
         if (home.owner() != role
             || buckets.computeIfAbsent(owners.bucket(role), name -> role) != role) {
-          throw Problem.badInput(
+          throw LakelabException.badInput(
               "%s shares a bucket or catalog name that another lab gives to a learner. On containers, verify them one at a time."
                   .formatted(lab.name()));
         }
       }
     }
-    return new Plan(Maps.toMap(List.of(Role.values()), role -> Keys.make()), buckets, catalogs);
+    return new Plan(
+        Maps.toMap(List.of(Role.values()), role -> AccessKeys.make()), buckets, catalogs);
   }
 
-  Keys keysOf(Role role) {
+  AccessKeys keysOf(Role role) {
     return requireNonNull(keys.get(role));
   }
 

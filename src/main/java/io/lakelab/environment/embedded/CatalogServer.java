@@ -116,7 +116,7 @@ public final class CatalogServer implements AutoCloseable {
     @Nullable Object answer(JdbcCatalog catalog, CatalogRoutes.Call call) throws IOException;
   }
 
-  private record Admitted(Keys keys, String token, Client client) {}
+  private record Admitted(AccessKeys keys, String token, Client client) {}
 
   private record Response(int status, @Nullable Object body) {}
 
@@ -136,13 +136,13 @@ public final class CatalogServer implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
   }
 
-  public void admit(Keys keys, Client client) {
+  public void admit(AccessKeys keys, Client client) {
     Admitted admitted = new Admitted(keys, Secrets.make(), client);
     byId.put(keys.id(), admitted);
     byToken.put(admitted.token(), admitted);
   }
 
-  void revoke(Keys keys) {
+  void revoke(AccessKeys keys) {
     Optional.ofNullable(byId.remove(keys.id()))
         .ifPresent(admitted -> byToken.remove(admitted.token()));
   }

@@ -1,6 +1,6 @@
 package io.lakelab.environment.embedded;
 
-import io.lakelab.engine.StorageAccess;
+import io.lakelab.storage.StorageAccess;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

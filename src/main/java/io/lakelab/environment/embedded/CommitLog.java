@@ -2,7 +2,7 @@ package io.lakelab.environment.embedded;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakelab.engine.Commit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,8 @@ public final class CommitLog {
         remember(JSON.readValue(line, Commit.class));
       }
     } catch (IOException e) {
-      throw Problem.unreachable("Cannot read the commit log in %s: %s".formatted(folder, e));
+      throw LakelabException.unreachable(
+          "Cannot read the commit log in %s: %s".formatted(folder, e));
     }
   }
 

@@ -1,12 +1,12 @@
 package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Site;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
-import io.lakelab.environment.Sparks;
+import io.lakelab.environment.SparkEngines;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
@@ -23,14 +23,14 @@ public final class EmbeddedEnvironment implements Environment {
 
   private final Workspace workspace;
   private final BackgroundTask<Servers> servers;
-  private final Sparks sparks;
+  private final SparkEngines sparks;
   private final EmbeddedTrino trino;
   private final Map<Lab, Tenant> tenants = new HashMap<>();
 
   public EmbeddedEnvironment(Workspace workspace) {
     this.workspace = workspace;
     this.servers = new BackgroundTask<>("servers", () -> new Servers(workspace));
-    this.sparks = new Sparks(workspace, lab -> new LocalSpark(lab, workspace));
+    this.sparks = new SparkEngines(workspace, lab -> new LocalSpark(lab, workspace));
     this.trino = new EmbeddedTrino(workspace, servers);
   }
 
@@ -54,7 +54,7 @@ public final class EmbeddedEnvironment implements Environment {
   }
 
   @Override
-  public synchronized Site site(Lab lab) {
+  public synchronized Endpoints endpoints(Lab lab) {
     return tenants.computeIfAbsent(
         lab,
         key ->

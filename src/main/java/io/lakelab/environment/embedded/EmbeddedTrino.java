@@ -2,7 +2,7 @@ package io.lakelab.environment.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakelab.engine.EngineError;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.process.BackgroundTask;
@@ -54,10 +54,10 @@ final class EmbeddedTrino {
   private final BackgroundTask<Servers> servers;
   private final BackgroundTask<Jvm> jvm = new BackgroundTask<>("trino-jars", this::install);
   private volatile BackgroundTask<Running> running = new BackgroundTask<>("trino", this::start);
-  private final Map<String, AtomicReference<Optional<Rights>>> holders = new HashMap<>();
+  private final Map<String, AtomicReference<Optional<AccessRights>>> holders = new HashMap<>();
 
   /** Trino shows a user their own queries, so no two accounts are one user. */
-  private final Map<Keys, String> users = new HashMap<>();
+  private final Map<AccessKeys, String> users = new HashMap<>();
 
   private volatile Map<String, String> versions = Map.of();
 
@@ -92,7 +92,7 @@ final class EmbeddedTrino {
 
   /** Points a lab's catalogs at a tenant, and signs one of its roles in. */
   synchronized TrinoAccess access(
-      Owners owners, Role role, Keys keys, Function<Role, Rights> tenant) {
+      Owners owners, Role role, AccessKeys keys, Function<Role, AccessRights> tenant) {
     if (!running.get().process().isAlive()) {
       // One learner's query can exhaust Trino's memory, and the next must not pay for it.
       holders.clear();
@@ -115,12 +115,12 @@ final class EmbeddedTrino {
     return new TrinoAccess(running.get().url(), Map.of("user", user), owners.catalog(role));
   }
 
-  private synchronized AtomicReference<Optional<Rights>> holder(String catalog) {
+  private synchronized AtomicReference<Optional<AccessRights>> holder(String catalog) {
     return holders.computeIfAbsent(
         catalog,
         name -> {
-          AtomicReference<Optional<Rights>> holder = new AtomicReference<>(Optional.empty());
-          Keys keys = servers.get().admit(holder::get);
+          AtomicReference<Optional<AccessRights>> holder = new AtomicReference<>(Optional.empty());
+          AccessKeys keys = servers.get().admit(holder::get);
           call(
               new Request.AddCatalog(
                   name,

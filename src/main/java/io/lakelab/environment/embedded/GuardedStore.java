@@ -60,14 +60,14 @@ final class GuardedStore implements InvocationHandler {
           "listMultipartUploads");
 
   private final Supplier<BlobStore> store;
-  private final Supplier<Optional<Rights>> current;
+  private final Supplier<Optional<AccessRights>> current;
 
-  private GuardedStore(Supplier<BlobStore> store, Supplier<Optional<Rights>> current) {
+  private GuardedStore(Supplier<BlobStore> store, Supplier<Optional<AccessRights>> current) {
     this.store = store;
     this.current = current;
   }
 
-  static BlobStore of(Supplier<BlobStore> store, Supplier<Optional<Rights>> rights) {
+  static BlobStore of(Supplier<BlobStore> store, Supplier<Optional<AccessRights>> rights) {
     return Reflection.newProxy(BlobStore.class, new GuardedStore(store, rights));
   }
 
@@ -77,7 +77,7 @@ final class GuardedStore implements InvocationHandler {
     Object[] arguments = given == null ? new Object[0] : given.clone();
     String name = method.getName();
     if (!WITHOUT_BUCKET.contains(name)) {
-      Rights rights = current.get().orElseThrow(AuthorizationException::new);
+      AccessRights rights = current.get().orElseThrow(AuthorizationException::new);
       if (name.equals("list") && arguments.length == 0) {
         return new PageSetImpl<>(
             rights.buckets().stream().map(GuardedStore::listed).toList(), null);
@@ -120,7 +120,7 @@ final class GuardedStore implements InvocationHandler {
     }
   }
 
-  private void guard(Rights rights, String name, Object[] arguments) {
+  private void guard(AccessRights rights, String name, Object[] arguments) {
     if (BUCKET_FIRST.contains(name)) {
       arguments[0] = folder(rights, arguments[0]);
     } else if (arguments.length > 0 && arguments[0] instanceof MultipartUpload upload) {
@@ -150,7 +150,7 @@ final class GuardedStore implements InvocationHandler {
   }
 
   @CanIgnoreReturnValue
-  private static String folder(Rights rights, Object bucket) {
+  private static String folder(AccessRights rights, Object bucket) {
     return rights.folder((String) bucket).orElseThrow(AuthorizationException::new).toString();
   }
 

@@ -2,8 +2,8 @@ package io.lakelab.environment.embedded;
 
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Names;
+import io.lakelab.storage.StorageAccess;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public record Owners(Names names) {
     return Stream.of(Role.values()).map(this::catalog).toList();
   }
 
-  public Account account(Role role, Keys keys, URI storageEndpoint, URI catalogServer) {
+  public Account account(Role role, AccessKeys keys, URI storageEndpoint, URI catalogServer) {
     StorageAccess storage = keys.toStorage(storageEndpoint);
     return new Account(
         storage, bucket(role), keys.toCatalog(catalog(role), catalogServer, storage));

@@ -1,6 +1,6 @@
 package io.lakelab.environment.embedded;
 
-import io.lakelab.engine.EngineError;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Wire;
@@ -32,15 +32,15 @@ final class Servers {
   }
 
   /** New keys, whose rights are looked up at each request. */
-  Keys admit(Supplier<Optional<Rights>> rights) {
-    Keys keys = Keys.make();
+  AccessKeys admit(Supplier<Optional<AccessRights>> rights) {
+    AccessKeys keys = AccessKeys.make();
     storage.admit(keys, rights);
     catalog.admit(
         keys, warehouse -> rights.get().flatMap(current -> current.catalogs().grant(warehouse)));
     return keys;
   }
 
-  void revoke(Keys keys) {
+  void revoke(AccessKeys keys) {
     storage.revoke(keys);
     catalog.revoke(keys);
   }

@@ -53,11 +53,11 @@ final class StorageServer implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + proxy.getPort());
   }
 
-  void admit(Keys keys, Supplier<Optional<Rights>> rights) {
+  void admit(AccessKeys keys, Supplier<Optional<AccessRights>> rights) {
     identities.put(keys.id(), Map.entry(keys.secret(), guarded(rights)));
   }
 
-  void revoke(Keys keys) {
+  void revoke(AccessKeys keys) {
     identities.remove(keys.id());
   }
 
@@ -67,7 +67,7 @@ final class StorageServer implements AutoCloseable {
     context.get().close();
   }
 
-  private BlobStore guarded(Supplier<Optional<Rights>> rights) {
+  private BlobStore guarded(Supplier<Optional<AccessRights>> rights) {
     return GuardedStore.of(() -> context.get().getBlobStore(), rights);
   }
 }

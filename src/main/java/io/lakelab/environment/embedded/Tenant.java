@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Commit;
-import io.lakelab.engine.Location;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** One lab's buckets, catalogs and accounts, in a folder that nobody else's keys reach. */
-public final class Tenant implements OwnedSite, AutoCloseable {
+public final class Tenant implements OwnedEndpoints, AutoCloseable {
   /** An object counts as at least this much against a quota, so that their number is capped too. */
   private static final long SMALLEST_OBJECT_BYTES = 16 << 10;
 
@@ -37,7 +37,7 @@ public final class Tenant implements OwnedSite, AutoCloseable {
   private final CatalogStore catalogs;
   private final CommitLog log;
   private final DeletedFiles deleted;
-  private final Map<Role, Keys> keys = new EnumMap<>(Role.class);
+  private final Map<Role, AccessKeys> keys = new EnumMap<>(Role.class);
   private final AtomicLong stored = new AtomicLong();
 
   /**
@@ -69,7 +69,7 @@ public final class Tenant implements OwnedSite, AutoCloseable {
       try {
         Files.createDirectories(bucketFolder(role));
       } catch (IOException e) {
-        throw Problem.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
+        throw LakelabException.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
       }
       keys.put(role, servers.admit(() -> Optional.of(rights(role, Signer.ACCOUNT))));
     }
@@ -114,7 +114,7 @@ public final class Tenant implements OwnedSite, AutoCloseable {
     try {
       deleted.restore();
     } catch (IOException e) {
-      throw Problem.unreachable("Cannot restore the files of %s: %s".formatted(folder, e));
+      throw LakelabException.unreachable("Cannot restore the files of %s: %s".formatted(folder, e));
     }
   }
 
@@ -139,8 +139,8 @@ public final class Tenant implements OwnedSite, AutoCloseable {
     return folder.resolve(BUCKETS).resolve(role.key());
   }
 
-  private Rights rights(Role role, Signer signer) {
-    return new Rights() {
+  private AccessRights rights(Role role, Signer signer) {
+    return new AccessRights() {
       @Override
       public Set<String> buckets() {
         return Set.of(owners.bucket(role));

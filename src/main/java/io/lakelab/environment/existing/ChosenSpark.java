@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import io.lakelab.engine.Ports;
+import io.lakelab.diagnosis.PortProbe;
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
@@ -13,7 +13,7 @@ import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.Jars;
 import io.lakelab.toolchain.Jdk;
@@ -57,11 +57,11 @@ final class ChosenSpark implements SparkEngine.Launcher {
   public ProcessBuilder command() {
     if (!choice.url().isEmpty()) {
       // Both clients would retry a closed port for a minute or more.
-      Ports.require("Spark", firstAddress(), CONNECT_PORT, KNOCK_LIMIT);
+      PortProbe.require("Spark", firstAddress(), CONNECT_PORT, KNOCK_LIMIT);
     }
     ProcessBuilder command =
         choice.home() == null
-            ? LocalSpark.command(jvm.get(), workspace, Trust.flags())
+            ? LocalSpark.command(jvm.get(), workspace, PrivateCaTrust.flags())
             : submit(choice.home());
     if (choice.mode() == SparkChoice.Mode.CONNECT) {
       command.environment().put("SPARK_REMOTE", choice.url());
@@ -120,7 +120,7 @@ final class ChosenSpark implements SparkEngine.Launcher {
             : Jdk.at(choice.javaHome())
                 .orElseThrow(
                     () ->
-                        Problem.badInput(
+                        LakelabException.badInput(
                             "spark.java-home is no JDK of release 9 or later: "
                                 + choice.javaHome()));
     if (choice.mode() == SparkChoice.Mode.CONNECT) {
@@ -162,7 +162,7 @@ final class ChosenSpark implements SparkEngine.Launcher {
       variables.put("JAVA_HOME", choice.javaHome().toString());
     }
     if (!choice.ownSettings()) {
-      Trust.flags()
+      PrivateCaTrust.flags()
           .forEach(
               flag ->
                   variables.merge(

@@ -4,15 +4,15 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.CatalogAccess;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.input.TextFile;
 import io.lakelab.input.YamlNode;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
+import io.lakelab.storage.StorageAccess;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -265,7 +265,8 @@ public final class EnvironmentFile {
 
   /** A URL. A malformed one is not quoted, since it may hold a password. */
   static URI url(YamlNode yaml, String example, String... schemes) {
-    Problem malformed = yaml.error("%s is not a URL such as %s.".formatted(yaml.name(), example));
+    LakelabException malformed =
+        yaml.error("%s is not a URL such as %s.".formatted(yaml.name(), example));
     try {
       URI url = new URI(CharMatcher.is('/').trimTrailingFrom(yaml.text()));
       if (url.getScheme() == null
@@ -286,7 +287,7 @@ public final class EnvironmentFile {
   }
 
   private static @Nullable Path certificate(YamlNode yaml) {
-    if (yaml.isPresent() && Trust.certificatesIn(yaml.path()).isEmpty()) {
+    if (yaml.isPresent() && PrivateCaTrust.certificatesIn(yaml.path()).isEmpty()) {
       throw yaml.error(
           "ca-certificate must be a PEM file of certificates, and %s is not."
               .formatted(yaml.path()));

@@ -1,22 +1,22 @@
 package io.lakelab.environment.existing;
 
 import com.google.common.collect.ImmutableMap;
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Account;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.EngineError;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.Reach;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Site;
-import io.lakelab.engine.SparkSettings;
+import io.lakelab.environment.AccessProbe;
 import io.lakelab.environment.Environment;
-import io.lakelab.environment.Sparks;
+import io.lakelab.environment.SparkEngines;
+import io.lakelab.environment.SparkSettingsCheck;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.table.Values;
 import java.time.Duration;
 import java.util.List;
@@ -31,8 +31,8 @@ public final class ExistingEnvironment implements Environment {
 
   private final Lakehouse lakehouse;
   private final Workspace workspace;
-  private final Sparks sparks;
-  private final Loans loans;
+  private final SparkEngines sparks;
+  private final LakeLeases leases;
   private final Map<String, String> others = new ConcurrentHashMap<>();
 
   public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace) {
@@ -40,18 +40,19 @@ public final class ExistingEnvironment implements Environment {
   }
 
   /** One that shares its Spark with other accounts of the same set-up. */
-  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace, Sparks sparks) {
+  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace, SparkEngines sparks) {
     this.lakehouse = lakehouse;
     this.workspace = workspace;
     this.sparks = sparks;
     if (lakehouse.caCertificate() != null) {
-      Trust.add(lakehouse.caCertificate(), workspace);
+      PrivateCaTrust.add(lakehouse.caCertificate(), workspace);
     }
-    this.loans = workspace.own(new Loans(workspace.terminal(), lakehouse.spark().ownSettings()));
+    this.leases =
+        workspace.own(new LakeLeases(workspace.terminal(), lakehouse.spark().ownSettings()));
   }
 
-  public static Sparks sparksFor(Lakehouse lakehouse, Workspace workspace) {
-    return new Sparks(workspace, lab -> new ChosenSpark(lakehouse, lab, workspace));
+  public static SparkEngines sparksFor(Lakehouse lakehouse, Workspace workspace) {
+    return new SparkEngines(workspace, lab -> new ChosenSpark(lakehouse, lab, workspace));
   }
 
   @Override
@@ -70,23 +71,23 @@ public final class ExistingEnvironment implements Environment {
   }
 
   @Override
-  public Site site(Lab lab) {
-    return new ExistingSite(lakehouse, lab, sparks.of(lab));
+  public Endpoints endpoints(Lab lab) {
+    return new ExistingEndpoints(lakehouse, lab, sparks.of(lab));
   }
 
   @Override
   public void preflight(Lab lab, Set<Need> needs) {
-    Site site = site(lab);
-    Account learner = site.account(Role.LEARNER);
+    Endpoints endpoints = endpoints(lab);
+    Account learner = endpoints.account(Role.LEARNER);
     try {
-      Reach.storage(learner, PATIENCE);
-      Reach.catalog(learner.catalog(), PATIENCE);
-    } catch (Problem problem) {
-      throw new Problem(problem.failure().ending(Exit.UNREACHABLE));
+      AccessProbe.storage(learner, PATIENCE);
+      AccessProbe.catalog(learner.catalog(), PATIENCE);
+    } catch (LakelabException problem) {
+      throw new LakelabException(problem.failure().ending(Exit.UNREACHABLE));
     }
-    try (Lake lake = new Lake(site, Scope.readOnly(lab), lab, needs, Lake.Keeper.NONE)) {
+    try (Lake lake = new Lake(endpoints, LakeNames.readOnly(lab), lab, needs, Lake.Keeper.NONE)) {
       if (needs.contains(Need.SPARK) && lakehouse.spark().ownSettings()) {
-        SparkSettings.check(lake);
+        SparkSettingsCheck.check(lake);
       }
       if (needs.contains(Need.TRINO) && !lakehouse.trino().isEmpty()) {
         others.put(
@@ -95,19 +96,19 @@ public final class ExistingEnvironment implements Environment {
                 lake.session(Engine.TRINO).run("SELECT version()").rows().first(1).get(0).get(0)));
       }
     } catch (EngineError error) {
-      throw new Problem(error.failure().ending(Exit.UNREACHABLE));
+      throw new LakelabException(error.failure().ending(Exit.UNREACHABLE));
     }
   }
 
   @Override
   public Lake lend(Lab lab, Set<Need> needs) {
-    return loans.lend(site(lab), lab, needs);
+    return leases.lend(endpoints(lab), lab, needs);
   }
 
   /** What killed runs have left in the learner's bucket and catalog. */
-  public List<Leftover> leftovers() {
-    return Leftover.findAll(
-        site(Lab.blank()), workspace.terminal(), lakehouse.spark().ownSettings());
+  public List<LeftoverLake> leftovers() {
+    return LeftoverLake.findAll(
+        endpoints(Lab.blank()), workspace.terminal(), lakehouse.spark().ownSettings());
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.lakelab.environment.existing;
 
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoAccess;
 import io.lakelab.input.TextFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +37,9 @@ public record Lakehouse(
     }
     String reason = absent.get(key);
     if (reason != null) {
-      throw new Absent(reason);
+      throw new NotCheckableException(reason);
     }
-    throw Problem.badInput(
+    throw LakelabException.badInput(
         "%s says nothing of \"%s\", which a scenario needs. Describe it, or write \"%s: absent\" to leave such scenarios out."
             .formatted(TextFile.show(file), key, key));
   }

@@ -2,7 +2,7 @@ package io.lakelab.environment.existing;
 
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ public record Roster(Path environmentFile, CsvFile sheet, List<Entry> entries, S
     Set<String> variables = EnvironmentFile.variables(environmentFile);
     CsvFile sheet = CsvFile.read(file, Stream.concat(NAMING.stream(), variables.stream()).toList());
     if (variables.stream().allMatch(variable -> sheet.indexOf(variable) < 0)) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "No column of %s is a variable of %s (%s), so every row would mean the same lake."
               .formatted(
                   TextFile.show(file),
@@ -35,7 +35,7 @@ public record Roster(Path environmentFile, CsvFile sheet, List<Entry> entries, S
                   variables.isEmpty() ? "it has none" : String.join(", ", variables)));
     }
     if (sheet.rows().isEmpty() || sheet.rows().size() > MOST_ROWS) {
-      throw Problem.badInput(
+      throw LakelabException.badInput(
           "%s has %d rows. A roster has 1 to %d."
               .formatted(TextFile.show(file), sheet.rows().size(), MOST_ROWS));
     }

@@ -2,10 +2,10 @@ package io.lakelab.environment.existing;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakelab.environment.Sparks;
+import io.lakelab.environment.SparkEngines;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +29,13 @@ public final class RosterRun {
       Roster roster,
       Workspace workspace,
       BiFunction<Roster.Entry, ExistingEnvironment, T> work,
-      BiFunction<Roster.Entry, Problem, T> unusable) {
+      BiFunction<Roster.Entry, LakelabException, T> unusable) {
     Map<Roster.Entry, Lakehouse> lakehouses = new LinkedHashMap<>();
-    Map<Roster.Entry, Problem> problems = new LinkedHashMap<>();
+    Map<Roster.Entry, LakelabException> problems = new LinkedHashMap<>();
     for (Roster.Entry entry : roster.entries()) {
       try {
         lakehouses.put(entry, roster.lakehouse(entry));
-      } catch (Problem problem) {
+      } catch (LakelabException problem) {
         problems.put(
             entry, roster.sheet().error(entry.row(), "With this row: " + problem.getMessage()));
       }
@@ -44,7 +44,8 @@ public final class RosterRun {
       throw problems.values().iterator().next();
     }
     boolean oneSpark = lakehouses.values().stream().map(Lakehouse::spark).distinct().count() == 1;
-    Sparks common = ExistingEnvironment.sparksFor(lakehouses.values().iterator().next(), workspace);
+    SparkEngines common =
+        ExistingEnvironment.sparksFor(lakehouses.values().iterator().next(), workspace);
     return Parallel.map(
         roster.entries(),
         oneSpark ? ROWS_AT_ONCE : SPARKS_AT_ONCE,
@@ -54,7 +55,7 @@ public final class RosterRun {
           if (lakehouse == null) {
             return unusable.apply(entry, requireNonNull(problems.get(entry)));
           }
-          try (Sparks own = ExistingEnvironment.sparksFor(lakehouse, workspace)) {
+          try (SparkEngines own = ExistingEnvironment.sparksFor(lakehouse, workspace)) {
             return work.apply(
                 entry, new ExistingEnvironment(lakehouse, workspace, oneSpark ? common : own));
           }

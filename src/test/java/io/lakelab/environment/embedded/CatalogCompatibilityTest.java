@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Site;
 import io.lakelab.lab.Lab;
 import io.lakelab.outside.RestFixture;
 import io.lakelab.outside.Services;
@@ -25,7 +25,7 @@ class CatalogCompatibilityTest {
   @Test
   void theCatalogPassesIcebergsRestCompatibilityKit(@TempDir Path logs) throws Exception {
     try (Workspace workspace = Tools.workspace(logs)) {
-      Site site = new EmbeddedEnvironment(workspace).site(Lab.blank());
+      Endpoints endpoints = new EmbeddedEnvironment(workspace).endpoints(Lab.blank());
       List<Path> jars =
           Stream.concat(
                   Splitter.on(File.pathSeparator)
@@ -47,7 +47,7 @@ class CatalogCompatibilityTest {
           .putAll(
               RestFixture.asVariables(
                   Maps.filterKeys(
-                      site.account(Role.LEARNER).catalog().properties(),
+                      endpoints.account(Role.LEARNER).catalog().properties(),
                       key -> !key.contains("metrics"))));
 
       assertThat(Tools.run(kit))

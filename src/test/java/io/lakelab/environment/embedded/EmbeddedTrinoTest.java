@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Scope;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.testing.Tools;
@@ -63,7 +63,7 @@ class EmbeddedTrinoTest {
   void theTestServersPublishedSecretSignsNobodyIn() throws Exception {
     try (Lake lake = lake("anyone")) {
       HttpRequest request =
-          HttpRequest.newBuilder(lake.site().trino(Role.LEARNER).url().resolve("/v1/task"))
+          HttpRequest.newBuilder(lake.endpoints().trino(Role.LEARNER).url().resolve("/v1/task"))
               .header("X-Trino-Internal-Bearer", internalToken("internal-shared-secret"))
               .build();
 
@@ -95,6 +95,6 @@ class EmbeddedTrinoTest {
   private static Lake lake(String name) {
     Tenant tenant =
         workspace.own(environment.tenant(LAB, folder.resolve(name), Tenant.Terms.PLAIN));
-    return new Lake(tenant, Scope.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
+    return new Lake(tenant, LakeNames.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
   }
 }

@@ -4,20 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.engine.Account;
-import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.EngineError;
-import io.lakelab.engine.Fault;
-import io.lakelab.engine.Journal;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.RestCatalogClient;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Storage;
-import io.lakelab.engine.StorageAccess;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageAccess;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import java.io.ByteArrayOutputStream;
@@ -83,7 +82,7 @@ class TenantTest {
 
   @Test
   void aDeletedTableFileIsRestoredForHistoryAndStillCountsAsDeleted() {
-    Storage storage = storage(tenant.account(Role.LEARNER).storage());
+    StorageClient storage = storage(tenant.account(Role.LEARNER).storage());
     Location purged = new Location("warehouse", "t/data/purged.parquet");
     Location writtenAgain = new Location("warehouse", "t/data/again.parquet");
     Location note = new Location("warehouse", "t/note.txt");
@@ -107,7 +106,7 @@ class TenantTest {
   @Test
   void aWrongSignatureIsRefused() {
     StorageAccess right = tenant.account(Role.LEARNER).storage();
-    Storage forged =
+    StorageClient forged =
         storage(
             new StorageAccess(right.endpoint(), right.region(), true, right.accessKey(), "guess"));
     assertThatThrownBy(() -> forged.readText(new Location("warehouse", "secret.txt")))
@@ -184,7 +183,7 @@ class TenantTest {
     try (Tenant other =
         environment.tenant(
             Lab.blank(), folder.resolve("second"), new Tenant.Terms(bucket -> false, 100_000))) {
-      Storage storage = storage(other.account(Role.LEARNER).storage());
+      StorageClient storage = storage(other.account(Role.LEARNER).storage());
       assertThat(storage.list(new Location("warehouse", ""), 10)).isEmpty();
       assertThatThrownBy(
               () -> storage.write(new Location("warehouse", "large"), "x".repeat(200_000)))
@@ -197,11 +196,12 @@ class TenantTest {
   void theCatalogChecksSecretScopeAndWarehouse() {
     CatalogAccess right = tenant.account(Role.LEARNER).catalog();
     assertThat(faultWith(right, "credential", right.properties().get("credential") + "x"))
-        .contains(Fault.OAUTH_CREDENTIAL);
-    assertThat(faultWith(right, "scope", "catalog")).contains(Fault.OAUTH_SCOPE);
-    assertThat(faultWith(right, "warehouse", "s3://warehouse/")).contains(Fault.WAREHOUSE_UNKNOWN);
+        .contains(KnownFault.OAUTH_CREDENTIAL);
+    assertThat(faultWith(right, "scope", "catalog")).contains(KnownFault.OAUTH_SCOPE);
+    assertThat(faultWith(right, "warehouse", "s3://warehouse/"))
+        .contains(KnownFault.WAREHOUSE_UNKNOWN);
     assertThat(faultWith(right, "warehouse", tenant.account(Role.CLASSMATE).catalog().name()))
-        .contains(Fault.NO_PRIVILEGE);
+        .contains(KnownFault.NO_PRIVILEGE);
   }
 
   /**
@@ -252,7 +252,7 @@ class TenantTest {
     return request.toString(UTF_8);
   }
 
-  private static Optional<Fault> faultWith(CatalogAccess access, String key, String value) {
+  private static Optional<KnownFault> faultWith(CatalogAccess access, String key, String value) {
     Map<String, String> properties = new HashMap<>(access.properties());
     properties.put(key, value);
     return Assertions.assertThrows(
@@ -261,8 +261,8 @@ class TenantTest {
         .fault();
   }
 
-  private static Storage storage(StorageAccess access) {
-    return workspace.own(new Storage(access, PATIENCE, new Journal()));
+  private static StorageClient storage(StorageAccess access) {
+    return workspace.own(new StorageClient(access, PATIENCE));
   }
 
   private static S3Client client(StorageAccess access) {

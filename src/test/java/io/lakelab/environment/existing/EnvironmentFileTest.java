@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.lakelab.engine.Absent;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
 import io.lakelab.result.Exit;
-import io.lakelab.result.Problem;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
@@ -83,7 +83,7 @@ class EnvironmentFileTest {
   void aMistakeIsNamedWithItsLineAndNoSecret(String old, String replacement, String message) {
     assertThatThrownBy(() -> read(FILE.replace(old, replacement)))
         .isInstanceOfSatisfying(
-            Problem.class,
+            LakelabException.class,
             problem -> assertThat(problem.failure().exit()).isEqualTo(Exit.BAD_INPUT))
         .hasMessageContaining(message)
         .hasMessageNotContaining("hunter2");
@@ -101,9 +101,10 @@ class EnvironmentFileTest {
   @Test
   void aPartThatIsNeitherDescribedNorAbsentIsAnError() throws IOException {
     Lakehouse lakehouse = read(FILE);
-    assertThatThrownBy(() -> lakehouse.require("trino", null)).isInstanceOf(Absent.class);
+    assertThatThrownBy(() -> lakehouse.require("trino", null))
+        .isInstanceOf(NotCheckableException.class);
     assertThatThrownBy(() -> lakehouse.require("classmate", null))
-        .isInstanceOf(Problem.class)
+        .isInstanceOf(LakelabException.class)
         .hasMessageContaining("classmate: absent");
   }
 

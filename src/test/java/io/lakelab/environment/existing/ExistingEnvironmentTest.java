@@ -3,12 +3,9 @@ package io.lakelab.environment.existing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.lakelab.engine.CatalogAccess;
-import io.lakelab.engine.Fault;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.RestCatalogClient;
-import io.lakelab.engine.Storage;
-import io.lakelab.engine.StorageAccess;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.lab.Lab;
 import io.lakelab.outside.Minio;
 import io.lakelab.outside.OfficialTrino;
@@ -19,6 +16,9 @@ import io.lakelab.outside.RestFixture;
 import io.lakelab.outside.Settings;
 import io.lakelab.result.Check;
 import io.lakelab.result.Status;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageAccess;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
@@ -60,7 +60,7 @@ class ExistingEnvironmentTest extends OutsideTest {
                 OfficialTrino.catalog(restFixture(minio.root()), manager)),
             ca,
             Jvm.QUICK_START);
-    try (Storage storage = minio.storage();
+    try (StorageClient storage = minio.storage();
         RestCatalogClient catalog =
             new RestCatalogClient(
                 new CatalogAccess(CATALOG, Map.of("uri", rest.toString())),
@@ -179,7 +179,7 @@ class ExistingEnvironmentTest extends OutsideTest {
     Settings settings = Settings.of(secure.root(), BUCKET, CATALOG, catalog);
 
     assertThat(run(settings, "doctor").exits(1).output())
-        .contains(Fault.CERTIFICATE.diagnosis().cause());
+        .contains(KnownFault.CERTIFICATE.diagnosis().cause());
     run(settings.set("ca-certificate", ca.certificate()), "doctor").exits(0);
   }
 
@@ -206,7 +206,7 @@ class ExistingEnvironmentTest extends OutsideTest {
   private Lakelab.Running startAndAwaitATable() throws IOException {
     Lakelab.Running run =
         Lakelab.in(project).start("verify", "--tags", "@core", "--env", course().in(project));
-    try (Storage storage = minio.storage()) {
+    try (StorageClient storage = minio.storage()) {
       await()
           .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofMillis(20))

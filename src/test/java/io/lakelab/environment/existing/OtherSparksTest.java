@@ -6,13 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.catalog.RestCatalogClient;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.Location;
-import io.lakelab.engine.RestCatalogClient;
+import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.Scope;
-import io.lakelab.engine.Storage;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.guard.GuardScripts;
@@ -28,6 +26,8 @@ import io.lakelab.process.Workspace;
 import io.lakelab.result.Check;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageClient;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.toolchain.Jars;
@@ -163,8 +163,8 @@ class OtherSparksTest extends OutsideTest {
   @Test
   void aHiveMetastore() throws Exception {
     int port = Services.freePort();
-    Map<String, String> site = new HashMap<>(minio.root().hadoopProperties());
-    site.putAll(
+    Map<String, String> endpoints = new HashMap<>(minio.root().hadoopProperties());
+    endpoints.putAll(
         Map.of(
             "hive.metastore.warehouse.dir",
             "s3a://" + BUCKET + "/hive",
@@ -175,7 +175,7 @@ class OtherSparksTest extends OutsideTest {
     Path configuration =
         Folders.write(
                 workspace.scratch("hive").resolve("hive-site.xml"),
-                site.entrySet().stream()
+                endpoints.entrySet().stream()
                     .map(
                         entry ->
                             "<property><name>%s</name><value>%s</value></property>"
@@ -213,7 +213,7 @@ class OtherSparksTest extends OutsideTest {
         .contains("The table outlives Spark");
     assertThat(results.with(Status.NOT_RUN))
         .allMatch(check -> check.reason().contains("trino absent"));
-    assertThat(minio.contents(BUCKET).keySet()).noneMatch(key -> key.contains(Scope.MARK));
+    assertThat(minio.contents(BUCKET).keySet()).noneMatch(key -> key.contains(LakeNames.MARK));
     run(settings, "doctor").exits(0);
   }
 
@@ -236,7 +236,7 @@ class OtherSparksTest extends OutsideTest {
   private void playGuardScript(Settings settings, Engine engine, String script) throws Exception {
     Lakehouse lakehouse = EnvironmentFile.read(Path.of(settings.in(project)), name -> null);
     try (Workspace own = Tools.workspace(project.resolve("logs"));
-        Storage storage = minio.storage();
+        StorageClient storage = minio.storage();
         RestCatalogClient catalog =
             new RestCatalogClient(
                 lakehouse.accounts().get(Role.LEARNER).catalog(), Duration.ofSeconds(30))) {
@@ -246,10 +246,10 @@ class OtherSparksTest extends OutsideTest {
           "ledger",
           new Schema(Types.NestedField.optional(1, "id", Types.IntegerType.get())));
       try (Lake lake = new ExistingEnvironment(lakehouse, own).lend(Lab.blank(), Set.of())) {
-        String ledger = catalog.load("finance", "ledger").orElseThrow().metadataFileLocation();
+        String manifest = catalog.load("finance", "ledger").orElseThrow().metadataFileLocation();
         GuardScripts.play(lake, engine, script);
         assertThat(catalog.load("finance", "ledger").orElseThrow().metadataFileLocation())
-            .isEqualTo(ledger);
+            .isEqualTo(manifest);
       } finally {
         catalog.drop("finance");
       }

@@ -1,0 +1,128 @@
+package io.lakelab.diagnosis;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import io.lakelab.protocol.Reply;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Secrets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** An error that Spark, Trino, storage or the catalog answered with. */
+public final class EngineError extends LakelabException {
+  private static final int MESSAGE_CHARACTERS = 400;
+  private static final int EVIDENCE_CHARACTERS = 2000;
+
+  private static final Pattern REFUSAL =
+      Pattern.compile("ForbiddenException|AccessDenied|Access Denied|Status Code: 403");
+
+  private final List<String> causes;
+
+  private EngineError(Failure failure, List<String> causes) {
+    super(failure);
+    this.causes = causes;
+  }
+
+  public static EngineError of(String part, Throwable error) {
+    return of(part, Reply.Failed.of(error).causes());
+  }
+
+  /** An error in a statement. */
+  public static EngineError of(String part, List<String> said) {
+    List<String> causes = Lists.transform(said, EngineError::withoutEcho);
+    Optional<KnownFault> fault = KnownFault.in(causes);
+
+    return of(
+        part,
+        "failed",
+        causes,
+        Blame.of(causes),
+        fault.equals(Optional.of(KnownFault.UNREACHABLE)) ? Exit.UNREACHABLE : Exit.FAILED);
+  }
+
+  /** A part that could not be started or signed in to. */
+  public static EngineError unavailable(String part, List<String> causes) {
+    return of(part, "is not available", causes, Owner.ENVIRONMENT, Exit.UNREACHABLE);
+  }
+
+  private static EngineError of(
+      String part, String verb, List<String> said, Owner owner, Exit exit) {
+    List<String> causes = said.stream().map(Secrets::mask).map(EngineError::withoutEcho).toList();
+    // Spark buries the reason for a failed job under the job's own bookkeeping.
+    String telling =
+        causes.stream()
+            .filter(cause -> !cause.contains("Job aborted") && !cause.endsWith(": "))
+            .findFirst()
+            .orElse(causes.get(0));
+    String headline =
+        telling
+            .replaceFirst("^[\\w.$]+Exception: (Query failed \\(#\\w+\\): )?", "")
+            .strip()
+            .lines()
+            .findFirst()
+            .orElse("");
+    String message =
+        "%s %s: %s".formatted(part, verb, Ascii.truncate(headline, MESSAGE_CHARACTERS, "..."));
+    List<String> evidence =
+        causes.stream()
+            .map(
+                cause ->
+                    Ascii.truncate(
+                        cause.replaceAll("(?s)\n\tat .*", ""), EVIDENCE_CHARACTERS, "..."))
+            .distinct()
+            .toList();
+    return new EngineError(
+        new Failure(
+            owner,
+            exit,
+            message,
+            null,
+            KnownFault.in(causes).map(KnownFault::diagnosis).orElse(null),
+            evidence),
+        causes);
+  }
+
+  /** Whether the engine said this. */
+  public boolean mentions(String text) {
+    return mentions(causes, text);
+  }
+
+  public static boolean mentions(List<String> causes, String text) {
+    return causes.stream().anyMatch(cause -> cause.contains(text));
+  }
+
+  /**
+   * Spark repeats the statement in its error, where the statement's own words would pass for
+   * Spark's.
+   */
+  private static String withoutEcho(String cause) {
+    return cause.replaceAll("(?s)\n== SQL.*", "");
+  }
+
+  public static boolean readsAsRefusal(List<String> lines) {
+    return REFUSAL.matcher(String.join("\n", lines)).find();
+  }
+
+  public Optional<KnownFault> fault() {
+    return KnownFault.in(causes);
+  }
+
+  /** Whether someone who had signed in was turned away, as opposed to any other failure. */
+  public boolean isRefusal() {
+    return readsAsRefusal(causes)
+        && fault()
+            .filter(
+                Set.of(
+                        KnownFault.ACCESS_KEY,
+                        KnownFault.SECRET_KEY,
+                        KnownFault.OAUTH_CREDENTIAL,
+                        KnownFault.CATALOG_STORAGE_KEYS)
+                    ::contains)
+            .isEmpty();
+  }
+}

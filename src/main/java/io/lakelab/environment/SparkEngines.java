@@ -1,0 +1,48 @@
+package io.lakelab.environment;
+
+import io.lakelab.engine.SparkEngine;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.Versions;
+import io.lakelab.process.Workspace;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The Spark engines of a run. Labs that want the same Spark share one. */
+public final class SparkEngines implements AutoCloseable {
+  private final Workspace workspace;
+  private final Function<Lab, SparkEngine.Launcher> launchers;
+  private final Map<Key, SparkEngine> engines = new LinkedHashMap<>();
+
+  private record Key(Versions versions, boolean large) {}
+
+  public SparkEngines(Workspace workspace, Function<Lab, SparkEngine.Launcher> launchers) {
+    this.workspace = workspace;
+    this.launchers = launchers;
+  }
+
+  public synchronized SparkEngine of(Lab lab) {
+    return engines.computeIfAbsent(
+        new Key(lab.versions(), lab.fixtures().areLarge()),
+        key -> workspace.own(new SparkEngine(launchers.apply(lab), workspace)));
+  }
+
+  /** Stops the engines before the run ends. */
+  @Override
+  public synchronized void close() {
+    engines.values().forEach(SparkEngine::close);
+  }
+
+  /** What the engines reported. Where they differ, every version is named. */
+  public synchronized Map<String, String> versions() {
+    Map<String, String> versions = new LinkedHashMap<>();
+    engines.values().stream()
+        .flatMap(engine -> engine.versions().entrySet().stream())
+        .distinct()
+        .forEach(
+            entry ->
+                versions.merge(
+                    entry.getKey(), entry.getValue(), (first, next) -> first + ", " + next));
+    return versions;
+  }
+}

@@ -1,0 +1,277 @@
+package io.lakelab.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.guard.WriteScope;
+import io.lakelab.process.Loopback;
+import io.lakelab.result.Statement;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.Bucket;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** An S3 client that gives up in seconds on a store that is down. */
+public final class StorageClient implements AutoCloseable {
+  /**
+   * S3Proxy may answer a chunked upload before its last bytes, and then drops the connection under
+   * the next request. An upload that is not chunked it holds in memory. So only large ones are.
+   */
+  private static final long CHUNKED_FROM_BYTES = 4 << 20;
+
+  private static final String PART = "Storage";
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(2);
+
+  private final StorageAccess access;
+  private final WriteScope writes;
+  private final Duration patience;
+  private final S3Client s3;
+  private final Consumer<Statement> journal;
+
+  /** A client that waits this long for each answer. */
+  public StorageClient(StorageAccess access, Duration patience) {
+    this(access, WriteScope.wholeLakehouse(), patience, statement -> {});
+  }
+
+  public StorageClient(
+      StorageAccess access, WriteScope writes, Duration patience, Consumer<Statement> journal) {
+    this.writes = writes;
+    this.journal = journal;
+    this.access = access;
+    this.patience = patience;
+    this.s3 = client(false);
+  }
+
+  private S3Client client(boolean chunking) {
+    boolean remote = !Loopback.is(access.endpoint());
+    return S3Client.builder()
+        .endpointOverride(access.endpoint())
+        .region(Region.of(access.region()))
+        .forcePathStyle(access.pathStyle())
+        .credentialsProvider(
+            StaticCredentialsProvider.create(
+                AwsBasicCredentials.create(access.accessKey(), access.secretKey())))
+        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+        .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+        .httpClientBuilder(
+            UrlConnectionHttpClient.builder()
+                .proxyConfiguration(
+                    proxy ->
+                        proxy.useEnvironmentVariablesValues(remote).useSystemPropertyValues(remote))
+                .connectionTimeout(CONNECT_LIMIT)
+                .socketTimeout(patience))
+        .overrideConfiguration(
+            settings ->
+                settings
+                    .defaultProfileFile(ProfileFile.aggregator().build())
+                    .retryStrategy(retries -> retries.maxAttempts(2)))
+        .serviceConfiguration(settings -> settings.chunkedEncodingEnabled(chunking))
+        .build();
+  }
+
+  public void upload(Path file, Location target) {
+    writes.requireObject(target.bucket(), target.key());
+    if (file.toFile().length() < CHUNKED_FROM_BYTES) {
+      upload(file, target, s3);
+      return;
+    }
+    try (S3Client chunking = client(true)) {
+      upload(file, target, chunking);
+    }
+  }
+
+  private void upload(Path file, Location target, S3Client client) {
+    noted(
+        "PUT " + target,
+        () ->
+            client.putObject(
+                put -> put.bucket(target.bucket()).key(target.key()), RequestBody.fromFile(file)));
+  }
+
+  public void write(Location target, String text) {
+    writes.requireObject(target.bucket(), target.key());
+    call(
+        () ->
+            s3.putObject(
+                put -> put.bucket(target.bucket()).key(target.key()),
+                RequestBody.fromString(text)));
+  }
+
+  public String readText(Location object) {
+    return call(
+        () ->
+            s3.getObjectAsBytes(get -> get.bucket(object.bucket()).key(object.key()))
+                .asUtf8String());
+  }
+
+  public TableMetadata readMetadata(Location file) {
+    return call(
+        () -> {
+          try (InputStream stored =
+              s3.getObject(get -> get.bucket(file.bucket()).key(file.key()))) {
+            return TableMetadataParser.fromJson(
+                file.toString(),
+                new String(
+                    (file.key().contains(".gz.") ? new GZIPInputStream(stored) : stored)
+                        .readAllBytes(),
+                    UTF_8));
+          }
+        });
+  }
+
+  public HashCode sha256(Location object) {
+    ByteSource content =
+        new ByteSource() {
+          @Override
+          public InputStream openStream() {
+            return s3.getObject(get -> get.bucket(object.bucket()).key(object.key()));
+          }
+        };
+    return noted("GET " + object, () -> content.hash(Hashing.sha256()));
+  }
+
+  /** The first bytes of an object, or nothing if there is no such object. */
+  public Optional<String> beginning(Location object, int bytes) {
+    return noted(
+        "GET " + object,
+        () -> {
+          try {
+            return Optional.of(
+                new String(
+                    s3.getObjectAsBytes(
+                            get ->
+                                get.bucket(object.bucket())
+                                    .key(object.key())
+                                    .range("bytes=0-" + (bytes - 1)))
+                        .asByteArray(),
+                    UTF_8));
+          } catch (NoSuchKeyException e) {
+            return Optional.empty();
+          } catch (S3Exception e) {
+            // An empty object has no range to give.
+            return Optional.of(e)
+                .filter(error -> error.statusCode() == 416)
+                .map(error -> Optional.of(""))
+                .orElseThrow(() -> e);
+          }
+        });
+  }
+
+  /** The objects whose keys start with the location's, up to a number. */
+  public List<Location> list(Location prefix, int most) {
+    return call(
+        () ->
+            s3
+                .listObjectsV2Paginator(
+                    list ->
+                        list.bucket(prefix.bucket())
+                            .prefix(prefix.key())
+                            .maxKeys(Math.min(most, 1000)))
+                .contents()
+                .stream()
+                .limit(most)
+                .map(object -> new Location(prefix.bucket(), object.key()))
+                .toList());
+  }
+
+  /** When the store took an object, by its own clock, if it has it. */
+  public Optional<Instant> stored(Location object) {
+    return call(
+            () ->
+                s3.listObjectsV2(
+                        list -> list.bucket(object.bucket()).prefix(object.key()).maxKeys(1))
+                    .contents())
+        .stream()
+        .filter(found -> found.key().equals(object.key()))
+        .map(found -> found.lastModified())
+        .findFirst();
+  }
+
+  /** The folders whose keys start with the location's. */
+  public List<Location> folders(Location prefix) {
+    return call(
+        () ->
+            s3
+                .listObjectsV2Paginator(
+                    list -> list.bucket(prefix.bucket()).prefix(prefix.key()).delimiter("/"))
+                .commonPrefixes()
+                .stream()
+                .map(folder -> new Location(prefix.bucket(), folder.prefix()))
+                .toList());
+  }
+
+  public List<String> buckets() {
+    return call(() -> s3.listBuckets().buckets().stream().map(Bucket::name).toList());
+  }
+
+  /** Deletes one object. Batch deletes are avoided, since older stores refuse this SDK's. */
+  public void delete(Location object) {
+    writes.requireObject(object.bucket(), object.key());
+    call(() -> s3.deleteObject(delete -> delete.bucket(object.bucket()).key(object.key())));
+  }
+
+  @Override
+  public void close() {
+    s3.close();
+  }
+
+  private interface Call<T> {
+    T run() throws IOException;
+  }
+
+  @CanIgnoreReturnValue
+  private <T> T noted(String text, Call<T> request) {
+    Stopwatch watch = Stopwatch.createStarted();
+    try {
+      return call(request);
+    } finally {
+      journal.accept(Statement.of(PART, text, watch));
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static <T> T call(Call<T> request) {
+    try {
+      return request.run();
+    } catch (AwsServiceException e) {
+      throw EngineError.of(
+          PART,
+          List.of(
+              "S3Exception: %s: %s"
+                  .formatted(
+                      requireNonNullElse(e.awsErrorDetails().errorCode(), "HTTP " + e.statusCode()),
+                      requireNonNullElse(
+                          e.awsErrorDetails().errorMessage(), "no S3 error in the reply"))));
+    } catch (SdkException | IOException | UncheckedIOException e) {
+      throw EngineError.of(PART, e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The S3 client. */
+@NullMarked
+package io.lakelab.storage;
+
+import org.jspecify.annotations.NullMarked;

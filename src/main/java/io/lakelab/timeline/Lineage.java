@@ -1,0 +1,213 @@
+package io.lakelab.timeline;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.history.Span;
+import io.lakelab.history.TableState;
+import io.lakelab.table.Difference;
+import io.lakelab.table.Rows;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A table's versions as states with common columns. A column goes by its last name in all of them,
+ * and has the type that a later replacement gave it.
+ */
+final class Lineage {
+  private final Lake lake;
+  private final Snapshots table;
+  private final List<TableVersion> versions;
+  private final Map<ColumnId, String> lastNames = new LinkedHashMap<>();
+
+  /** A field's number means something only within one table. */
+  private record ColumnId(String table, int field) {
+    ColumnId(Snapshots table, Types.NestedField column) {
+      this(table.metadata().uuid(), column.fieldId());
+    }
+  }
+
+  Lineage(Lake lake, Snapshots table) {
+    this.lake = lake;
+    this.table = table;
+    this.versions = Ancestry.of(lake, table);
+    noteNames(table, table.metadata().schema());
+    Lists.reverse(versions).forEach(version -> noteNames(version.table(), version.schema()));
+  }
+
+  private void noteNames(Snapshots source, Schema schema) {
+    schema
+        .columns()
+        .forEach(column -> lastNames.putIfAbsent(new ColumnId(source, column), column.name()));
+  }
+
+  private boolean replaces(int state) {
+    return versions.get(state).snapshot().parentId() == null;
+  }
+
+  List<TableState> states() {
+    return IntStream.range(0, versions.size())
+        .mapToObj(
+            state -> {
+              List<String> names = List.copyOf(fields(state).keySet());
+              return new TableState(lake.fixedRows(query(state, names, names)), replaces(state));
+            })
+        .toList();
+  }
+
+  /** The last name of the column that has, or once had, this name. */
+  String lastName(String column) {
+    return Lists.reverse(versions).stream()
+        .flatMap(
+            version ->
+                Stream.ofNullable(version.schema().caseInsensitiveFindField(column))
+                    .map(
+                        field ->
+                            lastNames.getOrDefault(new ColumnId(version.table(), field), column)))
+        .findFirst()
+        .orElse(column);
+  }
+
+  /** For each state, the rows that meet a condition. One query finds them all. */
+  List<Rows> meeting(String condition) {
+    Set<String> distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<String> names = lastNames.values().stream().filter(distinct::add).toList();
+    Rows all =
+        lake.fixedRows(
+            IntStream.range(0, versions.size())
+                .mapToObj(
+                    state ->
+                        "SELECT *, %d FROM (%s) WHERE %s"
+                            .formatted(state, query(state, names, names), condition))
+                .collect(joining(" UNION ALL ")));
+    List<Rows> states =
+        Stream.generate(() -> new Rows(all.columns().subList(0, names.size())))
+            .limit(versions.size())
+            .toList();
+    all.forEach(
+        row ->
+            states
+                .get(((Number) requireNonNull(row.get(names.size()))).intValue())
+                .add(row.subList(0, names.size())));
+    return states;
+  }
+
+  /** A span's change, with the columns named as they were at its end. */
+  Change change(Span span) {
+    List<String> names = span.difference().actual().names();
+    Map<String, Types.NestedField> fields = fields(span.after());
+    List<String> then =
+        names.stream().map(name -> requireNonNull(fields.get(name)).name()).toList();
+    UnaryOperator<Rows> named = rows -> then.equals(names) ? rows : rows.renamed(then);
+    Difference difference = span.difference();
+    return new Change(
+        lake,
+        table,
+        span.makers().stream().map(versions::get).toList(),
+        span.before() < 0,
+        () ->
+            span.before() < 0
+                ? query(span.after(), names, then) + " LIMIT 0"
+                : query(span.before(), names, then),
+        new Change.Effect(
+            () -> named.apply(difference.expected()),
+            () -> named.apply(difference.actual()),
+            () ->
+                new Difference(
+                    difference.comparison(),
+                    named.apply(difference.expected()),
+                    named.apply(difference.actual()),
+                    named.apply(difference.missing()),
+                    named.apply(difference.extra())),
+            () -> named.apply(span.copies()),
+            span.setAside().size()));
+  }
+
+  /** A state's columns by last name, in its own order. */
+  private Map<String, Types.NestedField> fields(int state) {
+    Map<String, Types.NestedField> fields = new LinkedHashMap<>();
+    TableVersion version = versions.get(state);
+    for (Types.NestedField column : version.schema().columns()) {
+      // A dropped column gives way to the one that has taken its name.
+      fields.merge(
+          requireNonNull(lastNames.get(new ColumnId(version.table(), column))),
+          column,
+          (first, next) ->
+              table.metadata().schema().findField(first.fieldId()) == null ? next : first);
+    }
+    return fields;
+  }
+
+  private Optional<Types.NestedField> field(int state, String name) {
+    return fields(state).entrySet().stream()
+        .filter(entry -> entry.getKey().equalsIgnoreCase(name))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private String query(int state, List<String> names, List<String> labels) {
+    return Streams.zip(
+            names.stream(),
+            labels.stream(),
+            (name, label) -> cell(state, name) + " AS " + Engine.SPARK.quoted(label))
+        .collect(joining(", ", "SELECT ", " FROM " + versions.get(state).relation(lake)));
+  }
+
+  /** The final rows bear out no type that a replacement has since taken away. */
+  private String cell(int state, String name) {
+    Optional<Types.NestedField> own = field(state, name);
+    if (own.isEmpty()) {
+      return "NULL";
+    }
+    String column = Engine.SPARK.quoted(own.get().name());
+    Type type = own.get().type();
+    return IntStream.iterate(versions.size() - 1, later -> later > state, later -> later - 1)
+        .filter(this::replaces)
+        .mapToObj(later -> field(later, name))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .map(Types.NestedField::type)
+        .filter(later -> type.isPrimitiveType() && later.isPrimitiveType() && !widens(type, later))
+        .map(
+            later ->
+                "try_cast(%s AS %s)"
+                    .formatted(
+                        isNumber(type) && isNumber(later)
+                            ? column
+                            : "CAST(%s AS string)".formatted(column),
+                        inSpark(later)))
+        .orElse(column);
+  }
+
+  private static boolean widens(Type from, Type to) {
+    return TypeUtil.isPromotionAllowed(from, to.asPrimitiveType())
+        || (isNumber(from) && to.typeId() == Type.TypeID.DOUBLE);
+  }
+
+  private static boolean isNumber(Type type) {
+    return Number.class.isAssignableFrom(type.typeId().javaClass())
+        && !type.toString().matches("date|time.*");
+  }
+
+  private static String inSpark(Type type) {
+    String name = type.toString();
+    return Map.of("timestamptz", "timestamp", "timestamp", "timestamp_ntz", "uuid", "string")
+        .getOrDefault(name, name.startsWith("fixed") ? "binary" : name);
+  }
+}
