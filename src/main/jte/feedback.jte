@@ -1,7 +1,7 @@
-@import io.lakelab.grade.Feedback
-@import io.lakelab.grade.Mark
+@import io.lakelab.grade.model.Feedback
+@import io.lakelab.grade.model.StudentGrade
 @import io.lakelab.report.Html
-@param Mark mark
+@param StudentGrade mark
 @param String lab
 @template.page(title = mark.student().name() + ": " + lab, body = @`
 <header class="verdict ${Html.style(Feedback.tone(mark))}">

@@ -1,13 +1,13 @@
-@import io.lakelab.grade.ClassView
-@import io.lakelab.grade.Feedback
-@import io.lakelab.grade.Mark
+@import io.lakelab.grade.publish.ClassPage
+@import io.lakelab.grade.model.Feedback
+@import io.lakelab.grade.model.StudentGrade
 @import io.lakelab.report.Html
 @import io.lakelab.result.Results
 @import io.lakelab.result.Status
 @import java.util.Collections
 @import java.util.List
 @param Results results
-@param ClassView view
+@param ClassPage view
 @template.page(title = "Grades: " + results.subject(), body = @`
 <header class="verdict ${results.with(Status.FAILED).isEmpty() ? "passed" : "not-run"}">
   <h1>${results.with(Status.PASSED).size()} of ${view.marks().size()} have a grade</h1>
@@ -17,7 +17,7 @@
 @if(!view.needingAttention().isEmpty())
   <h2>Late, missing or to review</h2>
   <ul class="card not-run">
-    @for(Mark mark : view.needingAttention())
+    @for(StudentGrade mark : view.needingAttention())
       <li><a href="#check-${view.marks().indexOf(mark)}">${mark.student().name()}</a>: <b>${mark.brief()}${mark.student().late() ? ", late" : ""}</b> <span class="quiet">${mark.reason()} ${String.join(" ", mark.reason().isEmpty() ? mark.notes() : List.of())}</span></li>
     @endfor
   </ul>
@@ -54,10 +54,10 @@
 <section class="group">
   <h3>${results.subject()}</h3>
   @for(int i = 0; i < view.marks().size(); i++)
-    !{Mark mark = view.marks().get(i);}
+    !{StudentGrade mark = view.marks().get(i);}
     <details id="check-${i}" class="check ${Html.style(Feedback.tone(mark))}">
       <summary><span class="badge">${mark.brief()}</span><span class="name">${mark.student().name()}</span></summary>
-      <p><a href="${ClassView.feedbackLink(mark)}">The student's page</a></p>
+      <p><a href="${ClassPage.feedbackLink(mark)}">The student's page</a></p>
       @template.mark(mark = mark)
     </details>
   @endfor

@@ -1,13 +1,13 @@
-@import io.lakelab.report.Grid
+@import io.lakelab.report.ResultGrid
 @import io.lakelab.report.Html
-@param Grid grid
+@param ResultGrid grid
 <div class="scroll" tabindex="0" role="region" aria-label="Outcomes by ${grid.corner()}">
   <table class="grid">
     <tr><th scope="col">${grid.corner()}</th>@for(String column : grid.columns())<th scope="col">${column}</th>@endfor</tr>
-    @for(Grid.Row row : grid.rows())
+    @for(ResultGrid.Row row : grid.rows())
       <tr>
         <th scope="row">${row.label()}</th>
-        @for(Grid.Cell cell : row.cells())
+        @for(ResultGrid.Cell cell : row.cells())
           <td class="${Html.style(cell.status())}">@if(cell.link().isEmpty())${cell.text()}@else<a href="${cell.link()}">${cell.text()}</a>@endif</td>
         @endfor
       </tr>

@@ -1,14 +1,14 @@
-@import io.lakelab.report.Graph
+@import io.lakelab.report.SnapshotGraph
 @import io.lakelab.result.SnapshotHistory
 @param SnapshotHistory history
-!{Graph graph = Graph.of(history);}
+!{SnapshotGraph graph = SnapshotGraph.of(history);}
 @if(!graph.nodes().isEmpty())
 <figure>
   <figcaption>Snapshots of <b>${history.table()}</b></figcaption>
   <div class="scroll" tabindex="0">
     <svg role="img" aria-label="${graph.description()}" width="${graph.width()}" height="${graph.height()}">
-      @for(Graph.Node node : graph.nodes())@if(!node.edge().isEmpty())<path d="${node.edge()}"></path>@endif@endfor
-      @for(Graph.Node node : graph.nodes())
+      @for(SnapshotGraph.Node node : graph.nodes())@if(!node.edge().isEmpty())<path d="${node.edge()}"></path>@endif@endfor
+      @for(SnapshotGraph.Node node : graph.nodes())
         <g class="${node.snapshot().live() ? "live" : "past"}">
           <title>Snapshot ${node.snapshot().id()}</title>
           <circle cx="${node.x()}" cy="${node.y()}" r="13"></circle>

@@ -1,12 +1,12 @@
-@import io.lakelab.grade.Mark
+@import io.lakelab.grade.model.StudentGrade
 @import io.lakelab.program.CodeError
 @import io.lakelab.report.Html
 @import io.lakelab.result.SnapshotHistory
-@param Mark mark
+@param StudentGrade mark
 @if(!mark.reason().isEmpty())<p class="message">${mark.reason()}</p>@endif
 @if(!mark.override().isEmpty())<p><b>Set by the instructor:</b> ${mark.override()}</p>@endif
 @for(String note : mark.notes())<p class="card not-run">${note}</p>@endfor
-@for(Mark.Mistake mistake : mark.mistakes())
+@for(StudentGrade.Mistake mistake : mark.mistakes())
   <article class="card failed">
     <h3>${mistake.name()}</h3>
     <p>${mistake.advice()}</p>
@@ -14,10 +14,10 @@
   </article>
 @endfor
 <ol class="steps">
-  @for(Mark.Item item : mark.items())
+  @for(StudentGrade.Item item : mark.items())
     <li class="${Html.style(item.status())}">
       <div class="line">
-        <span class="badge">${Mark.text(item.earned())} / ${Mark.text(item.points())}</span>
+        <span class="badge">${StudentGrade.text(item.earned())} / ${StudentGrade.text(item.points())}</span>
         <span class="name">${item.name()} <span class="quiet">${item.reason()}</span></span>
       </div>
       @if(item.failure() != null)

@@ -1,9 +1,9 @@
-@import io.lakelab.report.Grid
+@import io.lakelab.report.ResultGrid
 @import io.lakelab.result.Results
 @import java.util.List
 @import java.util.Map
 @param Results results
-@param Grid grid
+@param ResultGrid grid
 @param Map<String, List<String>> drift
 @template.page(title = results.outcome() + ": " + results.subject(), body = @`
 @template.verdict(results = results)

@@ -1,7 +1,7 @@
-@import io.lakelab.report.Grid
+@import io.lakelab.report.ResultGrid
 @import io.lakelab.result.Results
 @param Results results
-@param Grid grid
+@param ResultGrid grid
 @template.page(title = results.outcome() + ": " + results.subject(), body = @`
 @template.verdict(results = results)
 @template.grid(grid = grid)

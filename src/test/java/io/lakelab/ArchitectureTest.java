@@ -13,21 +13,34 @@ import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** Imports point down this list only. Packages on one line do not know each other. */
+  /**
+   * Imports point down this list only. Packages on one line do not know each other, and two dots
+   * take in the packages below one.
+   */
   private static final List<List<String>> LAYERS =
       Stream.of(
               "cli junit",
               "release",
-              "verify doctor grade handout starter",
+              "verify doctor grade handout init",
+              "grade.publish handout.compare",
+              "grade.score",
+              "grade.run",
+              "grade.intake grade.state",
+              "grade.model",
               "report",
               "scenario",
               "steps",
               "program",
-              "environment",
+              "page",
+              "environment..",
+              "timeline",
               "engine",
-              "guard history",
+              "storage catalog",
+              "guard history diagnosis",
               "lab",
-              "runtime",
+              "sandbox",
+              "toolchain",
+              "input process",
               "result",
               "table",
               "worker",
@@ -107,6 +120,6 @@ class ArchitectureTest {
   }
 
   private static String pattern(String name) {
-    return "io.lakelab." + name + "..";
+    return "io.lakelab." + name;
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFile;
-import io.lakelab.scenario.Features;
+import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.StepManual;
 import io.lakelab.scenario.Vocabulary;
 import io.lakelab.testing.Folders;
@@ -64,7 +64,7 @@ class ManualTest {
                 .collect(joining("\n", "Feature: All\nScenario: All\n", "\n")));
     Folders.write(project.resolve("fixtures/orders/orders.parquet"), "");
     Folders.write(project.resolve("fixtures/orders/expected/orders.csv"), "");
-    assertThat(Features.read(LabFile.read(lab)).get(0).steps())
+    assertThat(FeatureReader.read(LabFile.read(lab)).get(0).steps())
         .hasSameSizeAs(Vocabulary.of(Lab.blank()).definitions());
   }
 

@@ -1,6 +1,6 @@
 package io.lakelab.cli;
 
-import io.lakelab.doctor.Clean;
+import io.lakelab.doctor.CleanJob;
 import io.lakelab.environment.Environments;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
@@ -17,6 +17,6 @@ final class CleanCommand extends JobCommand {
 
   @Override
   Exit run(Terminal terminal, Path out) {
-    return Clean.run(Environments.file(environment.choice), out, terminal).exit();
+    return CleanJob.run(Environments.file(environment.choice), out, terminal).exit();
   }
 }

@@ -1,6 +1,6 @@
 package io.lakelab.cli;
 
-import io.lakelab.doctor.Doctor;
+import io.lakelab.doctor.DoctorJob;
 import io.lakelab.environment.Environments;
 import io.lakelab.environment.existing.Roster;
 import io.lakelab.process.Terminal;
@@ -39,7 +39,7 @@ final class DoctorCommand extends JobCommand {
 
   @Override
   Exit run(Terminal terminal, Path out) {
-    Doctor doctor = new Doctor(engines.labOrBlank(lab), terminal);
+    DoctorJob doctor = new DoctorJob(engines.labOrBlank(lab), terminal);
     return (roster == null
             ? doctor.examine(environment.choice, out)
             : doctor.examine(Roster.read(roster, Environments.file(environment.choice)), out))

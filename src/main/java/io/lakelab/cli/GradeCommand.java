@@ -2,7 +2,7 @@ package io.lakelab.cli;
 
 import io.lakelab.environment.Environments;
 import io.lakelab.environment.existing.Roster;
-import io.lakelab.grade.Grade;
+import io.lakelab.grade.GradeJob;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
@@ -122,10 +122,10 @@ final class GradeCommand extends JobCommand {
     if (outOf != null && outOf.signum() <= 0) {
       throw LakelabException.badInput("--out-of must be more than 0.");
     }
-    Grade grade =
-        new Grade(
+    GradeJob grade =
+        new GradeJob(
             engines.applyTo(LabFolders.find(lab)),
-            new Grade.Options(only, gradebook, column, outOf, groups, overrides, out),
+            new GradeJob.Options(only, gradebook, column, outOf, groups, overrides, out),
             terminal);
     if (roster != null && path == null) {
       return grade
@@ -139,7 +139,7 @@ final class GradeCommand extends JobCommand {
     }
     environment.requireEmbedded("Students' code");
     return grade
-        .submissions(path, new Grade.Running(jobs, Duration.ofSeconds(timeout), trusted))
+        .submissions(path, new GradeJob.Running(jobs, Duration.ofSeconds(timeout), trusted))
         .exit();
   }
 

@@ -1,6 +1,6 @@
 package io.lakelab.cli;
 
-import io.lakelab.handout.Handout;
+import io.lakelab.handout.HandoutJob;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
@@ -49,10 +49,10 @@ final class HandoutCommand extends JobCommand {
   Exit run(Terminal terminal, Path out) {
     environment.requireEmbedded("A handout's code");
     Lab chosen = engines.labOrBlank(lab);
-    return Handout.run(
+    return HandoutJob.run(
             file,
             chosen,
-            update ? Handout.Stale.REWRITTEN : Handout.Stale.REPORTED,
+            update ? HandoutJob.Stale.REWRITTEN : HandoutJob.Stale.REPORTED,
             workspace ->
                 trusted
                     ? Sandbox.trusted(workspace)

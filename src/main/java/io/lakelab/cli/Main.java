@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakelab.lab.Versions;
 import io.lakelab.process.Terminal;
-import io.lakelab.report.Summary;
+import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Owner;
 import io.lakelab.toolchain.PinnedVersions;
@@ -74,7 +74,7 @@ public final class Main {
             (error, command, parsed) -> {
               Failure failure = Failure.from(error);
               Terminal standardError = new Terminal(errors);
-              standardError.line(Summary.describe(failure));
+              standardError.line(TerminalSummary.describe(failure));
               if (failure.owner() == Owner.KIT) {
                 failure.evidence().forEach(standardError::line);
               }

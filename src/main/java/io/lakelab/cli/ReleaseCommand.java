@@ -1,7 +1,7 @@
 package io.lakelab.cli;
 
 import io.lakelab.process.Terminal;
-import io.lakelab.release.Release;
+import io.lakelab.release.ReleaseJob;
 import io.lakelab.result.Exit;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,8 +43,8 @@ final class ReleaseCommand extends JobCommand {
   @Override
   Exit run(Terminal terminal, Path out) {
     environment.requireEmbedded("lakelab release");
-    return Release.run(
-            new Release.Options(labs, engines.spark, engines.iceberg, baseline, trusted, out),
+    return ReleaseJob.run(
+            new ReleaseJob.Options(labs, engines.spark, engines.iceberg, baseline, trusted, out),
             terminal)
         .exit();
   }

@@ -1,6 +1,6 @@
 package io.lakelab.cli;
 
-import io.lakelab.doctor.Up;
+import io.lakelab.doctor.UpJob;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ final class UpCommand extends JobCommand {
   @Override
   Exit run(Terminal terminal, Path out) {
     environment.requireEmbedded("lakelab up");
-    Up.run(engines.labOrBlank(lab == null ? labOption : lab), environmentFile, out, terminal);
+    UpJob.run(engines.labOrBlank(lab == null ? labOption : lab), environmentFile, out, terminal);
     return Exit.HELD;
   }
 }

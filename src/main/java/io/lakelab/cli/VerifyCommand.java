@@ -2,8 +2,8 @@ package io.lakelab.cli;
 
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
-import io.lakelab.verify.Verify;
-import io.lakelab.verify.Watcher;
+import io.lakelab.verify.VerifyJob;
+import io.lakelab.verify.WatchJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,11 +44,11 @@ final class VerifyCommand extends JobCommand {
 
   @Override
   Exit run(Terminal terminal, Path out) {
-    Verify.Options options =
-        new Verify.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out);
+    VerifyJob.Options options =
+        new VerifyJob.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out);
     if (watch) {
-      Watcher.run(options, terminal);
+      WatchJob.run(options, terminal);
     }
-    return Verify.run(options, terminal).exit();
+    return VerifyJob.run(options, terminal).exit();
   }
 }

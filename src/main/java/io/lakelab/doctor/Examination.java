@@ -23,7 +23,7 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.steps.Expect;
 import io.lakelab.storage.Location;
 import io.lakelab.table.Rows;
-import io.lakelab.table.Written;
+import io.lakelab.table.WrittenRows;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -281,7 +281,7 @@ final class Examination {
 
   private void expectName(String expected, Engine engine) {
     Expect.rows(
-        new Written(List.of("name"), List.of(List.of(expected))),
+        new WrittenRows(List.of("name"), List.of(List.of(expected))),
         name(engine),
         "Row 2 in " + engine.label());
   }

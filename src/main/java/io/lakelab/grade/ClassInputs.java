@@ -1,5 +1,9 @@
 package io.lakelab.grade;
 
+import io.lakelab.grade.intake.Groups;
+import io.lakelab.grade.publish.Gradebook;
+import io.lakelab.grade.state.ClassSettings;
+import io.lakelab.grade.state.GradingState;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.LakelabException;
@@ -11,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The instructor's own files for a run: those that were given now, or else last time. */
 final class ClassInputs {
-  private final Grade.Options options;
-  private final State state;
+  private final GradeJob.Options options;
+  private final GradingState state;
   private final ClassSettings earlier;
   private final Path overrides;
   private final Optional<Gradebook> gradebook;
   private final Groups groups;
 
-  ClassInputs(Grade.Options options, Lab lab, State state) {
+  ClassInputs(GradeJob.Options options, Lab lab, GradingState state) {
     this.options = options;
     this.state = state;
     this.earlier = state.settings().orElse(ClassSettings.NONE);

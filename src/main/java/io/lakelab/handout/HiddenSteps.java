@@ -8,13 +8,15 @@ import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
+import io.lakelab.page.Block;
+import io.lakelab.page.Page;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
-import io.lakelab.report.Output;
+import io.lakelab.report.ReportFolder;
 import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
-import io.lakelab.scenario.Features;
+import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
 import io.lakelab.timeline.Timelines;
@@ -41,9 +43,10 @@ final class HiddenSteps {
     for (Block block : page.blocks()) {
       if (block.language() == Block.Language.GHERKIN) {
         Path file = folder.resolve(block.line() + ".feature");
-        Output.replace(file, "Feature: Hidden steps\nScenario: Hidden steps\n" + block.code());
+        ReportFolder.replace(
+            file, "Feature: Hidden steps\nScenario: Hidden steps\n" + block.code());
         try {
-          scenarios.put(block, Features.read(lab, List.of(file)).get(0));
+          scenarios.put(block, FeatureReader.read(lab, List.of(file)).get(0));
         } catch (LakelabException problem) {
           throw LakelabException.badInput(onPage(problem.failure().message(), file, block));
         }

@@ -11,7 +11,7 @@ import io.lakelab.input.TextFile;
 import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
-import io.lakelab.report.Output;
+import io.lakelab.report.ReportFolder;
 import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.LauncherArchive;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class InitJob {
       DataSurvey survey = DataSurvey.of(data, workspace);
       Map<String, String> values = values(name, table, survey);
       for (String file : LAB_FILES) {
-        Output.replace(lab.resolve(file), fill(file, values));
+        ReportFolder.replace(lab.resolve(file), fill(file, values));
       }
       writeSubmissions(fixtures, values, survey);
       data.content().copyTo(MoreFiles.asByteSink(fixtures.resolve(data.fileName())));
@@ -84,8 +84,8 @@ public final class InitJob {
   private static void writeSubmissions(Path fixtures, Map<String, String> values, DataSurvey survey)
       throws IOException {
     String solution = fill("solution.py.txt", values);
-    Output.replace(fixtures.resolve("solutions/reference.py"), solution);
-    Output.replace(fixtures.resolve("mistakes.yaml"), fill("mistakes.yaml", values));
+    ReportFolder.replace(fixtures.resolve("solutions/reference.py"), solution);
+    ReportFolder.replace(fixtures.resolve("mistakes.yaml"), fill("mistakes.yaml", values));
     Map.of(
             "wrong-name",
             solution.replace("labs." + values.get("table"), "labs.another_name"),
@@ -99,9 +99,9 @@ public final class InitJob {
             solution.replaceFirst(" WHERE .*", "\")"))
         .forEach(
             (mistake, code) ->
-                Output.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
+                ReportFolder.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
     if (survey.hasTypesToLose()) {
-      Output.replace(
+      ReportFolder.replace(
           fixtures.resolve("mistakes/all-text.py"),
           solution.replace(survey.data().pythonRead(), survey.data().untyped().pythonRead()));
     }

@@ -1,6 +1,9 @@
 package io.lakelab.input;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.io.Reader;
@@ -56,5 +59,13 @@ public final class TextFile {
             : absolute)
         .toString()
         .replace('\\', '/');
+  }
+
+  public static HashCode sha256(Path file) {
+    try {
+      return MoreFiles.asByteSource(file).hash(Hashing.sha256());
+    } catch (IOException e) {
+      throw LakelabException.badInput("Cannot read %s: %s".formatted(show(file), e.getMessage()));
+    }
   }
 }

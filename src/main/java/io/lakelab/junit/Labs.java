@@ -3,12 +3,12 @@ package io.lakelab.junit;
 import com.google.common.base.Splitter;
 import io.lakelab.environment.Environments;
 import io.lakelab.process.Terminal;
-import io.lakelab.release.Release;
-import io.lakelab.report.Summary;
+import io.lakelab.release.ReleaseJob;
+import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
-import io.lakelab.verify.Verify;
+import io.lakelab.verify.VerifyJob;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +34,8 @@ public abstract class Labs {
     Terminal terminal = new Terminal(System.out);
     Results results =
         option("job").filter("release"::equals).isPresent()
-            ? Release.run(
-                new Release.Options(
+            ? ReleaseJob.run(
+                new ReleaseJob.Options(
                     labs,
                     spark,
                     iceberg,
@@ -43,8 +43,8 @@ public abstract class Labs {
                     option("trusted").filter(Boolean::parseBoolean).isPresent(),
                     Path.of(option("out").orElse("reports/release"))),
                 terminal)
-            : Verify.run(
-                new Verify.Options(
+            : VerifyJob.run(
+                new VerifyJob.Options(
                     labs,
                     option("tags").orElse(""),
                     option("env").orElse(Environments.EMBEDDED),
@@ -63,7 +63,7 @@ public abstract class Labs {
                     () -> {
                       Assumptions.assumeTrue(check.status() != Status.NOT_RUN, check.reason());
                       if (check.status() == Status.FAILED) {
-                        throw failure(Summary.describe(check));
+                        throw failure(TerminalSummary.describe(check));
                       }
                     }));
   }

@@ -8,6 +8,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.TrinoSession;
+import io.lakelab.page.Cell;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
 import java.time.Duration;
@@ -32,17 +33,17 @@ public final class Interpreter implements AutoCloseable {
               + "]*|[^\n"
               + "]*(Network is unreachable|Read-only file system|Connection refused)");
 
-  private final Conversation conversation;
+  private final RunnerConnection connection;
   private final Lake lake;
-  private final Job job;
+  private final RunnerConfig config;
   private final List<Cell> cells = new ArrayList<>();
   private boolean ready;
   private Duration used = Duration.ZERO;
 
-  Interpreter(Conversation conversation, Lake lake, Job job) {
-    this.conversation = conversation;
+  Interpreter(RunnerConnection connection, Lake lake, RunnerConfig config) {
+    this.connection = connection;
     this.lake = lake;
-    this.job = job;
+    this.config = config;
   }
 
   /** How long the cells have taken, without the waits for Python, for Trino and for a turn. */
@@ -51,7 +52,7 @@ public final class Interpreter implements AutoCloseable {
   }
 
   /** Runs a cell. A fault of the cell is in the outcome, and one of the environment is thrown. */
-  public Outcome run(Cell cell, Duration limit) {
+  public CellOutcome run(Cell cell, Duration limit) {
     cells.add(cell);
     if (cell.kind() == Cell.Kind.TRINO_SQL) {
       return inTrino(cell, limit);
@@ -59,9 +60,9 @@ public final class Interpreter implements AutoCloseable {
     awaitStart();
     Stopwatch watch = Stopwatch.createStarted();
     try {
-      return outcome(cell, conversation.exchange(cell, limit));
-    } catch (Conversation.Ended ended) {
-      return Outcome.stopped(ended.stop());
+      return outcome(cell, connection.exchange(cell, limit));
+    } catch (RunnerConnection.Ended ended) {
+      return CellOutcome.stopped(ended.stop());
     } finally {
       used = used.plus(watch.elapsed());
     }
@@ -69,26 +70,26 @@ public final class Interpreter implements AutoCloseable {
 
   @Override
   public void close() {
-    conversation.close();
+    connection.close();
     lake.close();
   }
 
   private void awaitStart() {
     try {
       if (!ready) {
-        conversation.exchange(null, START_LIMIT);
+        connection.exchange(null, START_LIMIT);
         ready = true;
       }
-    } catch (Conversation.Ended ended) {
+    } catch (RunnerConnection.Ended ended) {
       throw EngineError.unavailable(
           "PySpark", Lists.reverse(ended.stop().reason().lines().toList()));
     }
   }
 
-  private Outcome outcome(Cell cell, Conversation.Reply reply) {
+  private CellOutcome outcome(Cell cell, RunnerConnection.Reply reply) {
     List<String> blocked = new ArrayList<>(reply.blocked());
     List<CodeError> errors = new ArrayList<>();
-    for (Conversation.Mishap mishap : reply.errors()) {
+    for (RunnerConnection.Mishap mishap : reply.errors()) {
       String file = mishap.line() == 0 ? cell.file() : mishap.file();
       int line = mishap.line() == 0 ? cell.line() : mishap.line();
       String code =
@@ -114,29 +115,29 @@ public final class Interpreter implements AutoCloseable {
           .limit(1)
           .forEach(match -> blocked.add(match.group().replace("PATH_NOT_FOUND] ", "")));
     }
-    return new Outcome(
+    return new CellOutcome(
         reply.output(),
         reply.wholes(),
         errors,
         blocked,
         reply.crash() == null
             ? null
-            : new Outcome.Stop(
+            : new CellOutcome.Stop(
                 false,
                 "Spark's JVM ended"
                     + (reply.crash().contains("OutOfMemory") ? ", out of memory" : "")));
   }
 
-  private Outcome inTrino(Cell cell, Duration limit) {
+  private CellOutcome inTrino(Cell cell, Duration limit) {
     synchronized (TRINO_TURN) {
       // Asking for the address also points Trino's catalogs at this lake.
       lake.endpoints().trino(Role.LEARNER);
       TrinoSession trino = (TrinoSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();
       try {
-        Answer answer = trino.run(job.renamed(cell.code()), limit, job.rowsShown() + 1);
-        return new Outcome(
-            Printed.asTrino(cell.code(), answer, job.rowsShown()),
+        Answer answer = trino.run(config.renamed(cell.code()), limit, config.rowsShown() + 1);
+        return new CellOutcome(
+            TrinoCliFormat.asTrino(cell.code(), answer, config.rowsShown()),
             List.of(),
             List.of(),
             List.of(),
@@ -145,7 +146,7 @@ public final class Interpreter implements AutoCloseable {
         if (error.failure().exit() == Exit.UNREACHABLE) {
           throw error;
         }
-        return new Outcome(
+        return new CellOutcome(
             "",
             List.of(),
             List.of(
@@ -154,7 +155,7 @@ public final class Interpreter implements AutoCloseable {
             List.of(),
             null);
       } catch (LakelabException timeOut) {
-        return Outcome.stopped(new Outcome.Stop(true, "It ran out of time"));
+        return CellOutcome.stopped(new CellOutcome.Stop(true, "It ran out of time"));
       } finally {
         used = used.plus(watch.elapsed());
         lake.journal().drain();

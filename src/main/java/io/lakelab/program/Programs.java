@@ -87,7 +87,7 @@ public final class Programs {
     Python found = python.get();
     Jvm spark = jvm.get();
     Path folder = workspace.scratch("job-" + Secrets.randomHex(6));
-    Job job = new Job(lab, endpoints, author);
+    RunnerConfig config = new RunnerConfig(lab, endpoints, author);
     boolean lists = author == Author.SOLUTION || (author == Author.HANDOUT && sandbox.isTrusting());
     List<Path> readable =
         Stream.of(List.of(runner, folder), found.folders(), spark.reads())
@@ -96,9 +96,9 @@ public final class Programs {
     SandboxSession sandboxSession =
         sandbox.sandboxSession(
             new Sandbox.Reach(
-                readable, lists ? List.of(spark.classLists()) : List.of(), job.ports()));
+                readable, lists ? List.of(spark.classLists()) : List.of(), config.ports()));
     try {
-      List<String> flags = new ArrayList<>(job.systemProperties());
+      List<String> flags = new ArrayList<>(config.systemProperties());
       flags.addAll(LocalSpark.flags(folder));
       if (!lab.fixtures().areLarge()) {
         flags.add(Jvm.LITTLE_INLINING);
@@ -116,9 +116,9 @@ public final class Programs {
               List.of(),
               folder,
               sandboxSession.temporary());
-      Files.writeString(folder.resolve("job.json"), job.json(java, sandboxSession.sockets()));
+      Files.writeString(folder.resolve("job.json"), config.json(java, sandboxSession.sockets()));
       copy(files, Files.createDirectory(folder.resolve("files")));
-      Map<String, String> variables = new HashMap<>(job.variables());
+      Map<String, String> variables = new HashMap<>(config.variables());
       variables.putAll(
           Map.of(
               "PYTHONPATH",
@@ -129,8 +129,8 @@ public final class Programs {
               found.interpreter().toString(),
               "OPENBLAS_NUM_THREADS",
               "1"));
-      Conversation conversation =
-          new Conversation(
+      RunnerConnection connection =
+          new RunnerConnection(
               sandboxSession.command(
                   List.of(
                       found.interpreter().toString(),
@@ -145,9 +145,9 @@ public final class Programs {
               },
               workspace);
       return new Interpreter(
-          conversation,
+          connection,
           new Lake(endpoints, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE),
-          job);
+          config);
     } catch (IOException e) {
       sandboxSession.close();
       throw LakelabException.unreachable("Cannot start Python: " + e);

@@ -57,7 +57,7 @@ final class JunitXml {
               xml,
               "failure",
               ImmutableMap.of("message", failure.message(), "type", Html.style(failure.owner())));
-          xml.writeCharacters(NOT_IN_XML.replaceFrom(Summary.describe(check), '?'));
+          xml.writeCharacters(NOT_IN_XML.replaceFrom(TerminalSummary.describe(check), '?'));
           xml.writeEndElement();
         } else if (check.status() == Status.NOT_RUN) {
           open(xml, "skipped", Map.of("message", check.reason()));

@@ -81,7 +81,7 @@ final class WrittenFiles {
     String hash = Hashing.sha256().hashBytes(content.getBytes(UTF_8)).toString();
     // The list comes first, so that a killed run leaves no file that would pass for someone else's.
     Files.writeString(folder.resolve(LIST), hash + " " + name + "\n", StandardOpenOption.APPEND);
-    Output.replace(folder.resolve(name), content);
+    ReportFolder.replace(folder.resolve(name), content);
     hashes.replaceValues(name, Set.of(hash));
     return moved;
   }
@@ -101,7 +101,7 @@ final class WrittenFiles {
 
   /** Writes the list anew, without what has been replaced or deleted. */
   void save() {
-    Output.replace(
+    ReportFolder.replace(
         folder.resolve(LIST),
         hashes.entries().stream()
             .map(entry -> entry.getValue() + " " + entry.getKey() + "\n")
@@ -126,7 +126,7 @@ final class WrittenFiles {
   private static List<String> unlisted(Path folder) {
     List<String> own = new ArrayList<>();
     if (startsWith(folder.resolve("results.json"), "\\{\\s*\"format\" : 1,\\s*\"job\"")) {
-      own.addAll(Output.FILES);
+      own.addAll(ReportFolder.FILES);
     }
     if (startsWith(folder.resolve("grades.csv"), "student,score,max_score,status,late,id,")) {
       own.addAll(List.of("grades.csv", "marks.json", "gradebook.csv"));

@@ -74,7 +74,7 @@ public final class ScenarioRunner {
             .addTestEngines(new CucumberTestEngine())
             .build();
     SummaryGeneratingListener summary = new SummaryGeneratingListener();
-    try (Run run = new Run(lab, scenarios, host)) {
+    try (CucumberRun run = new CucumberRun(lab, scenarios, host)) {
       LauncherFactory.create(cucumberOnly)
           .execute(
               LauncherDiscoveryRequestBuilder.request()
@@ -93,7 +93,8 @@ public final class ScenarioRunner {
                       vocabulary.classes().stream().map(Class::getName).collect(joining(",")))
                   .configurationParameter(
                       Constants.OBJECT_FACTORY_PROPERTY_NAME, StepFactory.class.getName())
-                  .configurationParameter(Constants.PLUGIN_PROPERTY_NAME, Recorder.class.getName())
+                  .configurationParameter(
+                      Constants.PLUGIN_PROPERTY_NAME, CucumberListener.class.getName())
                   .configurationParameter(Constants.PLUGIN_PUBLISH_QUIET_PROPERTY_NAME, "true")
                   .build(),
               summary);

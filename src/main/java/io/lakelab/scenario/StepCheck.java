@@ -34,7 +34,7 @@ final class StepCheck {
 
   private final Lab lab;
   private final Vocabulary vocabulary;
-  private final RealNames realNames;
+  private final RealNameCheck realNames;
 
   /** What a valid step needs, and whether it checks anything or can write. */
   record Traits(Set<Need> needs, boolean checks, boolean writes, Optional<TableUse> use) {}
@@ -42,7 +42,7 @@ final class StepCheck {
   StepCheck(Lab lab) {
     this.lab = lab;
     this.vocabulary = Vocabulary.of(lab);
-    this.realNames = new RealNames(lab.names());
+    this.realNames = new RealNameCheck(lab.names());
   }
 
   Traits check(PickleStep step) {

@@ -34,7 +34,7 @@ public final class StepFactory implements ObjectFactory {
       Constructor<?> constructor = type.getConstructors()[0];
       return constructor.getParameterCount() == 0
           ? constructor.newInstance()
-          : constructor.newInstance(Run.current().world());
+          : constructor.newInstance(CucumberRun.current().world());
     } catch (ReflectiveOperationException
         | IllegalArgumentException
         | ArrayIndexOutOfBoundsException e) {

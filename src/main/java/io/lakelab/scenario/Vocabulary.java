@@ -19,6 +19,7 @@ import io.lakelab.steps.ChangeSteps;
 import io.lakelab.steps.DataFrameSteps;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.HistorySteps;
+import io.lakelab.steps.ParameterTypes;
 import io.lakelab.steps.ResultSteps;
 import io.lakelab.steps.RubricSteps;
 import io.lakelab.steps.SessionSteps;
@@ -27,7 +28,6 @@ import io.lakelab.steps.StorageSteps;
 import io.lakelab.steps.TableSteps;
 import io.lakelab.steps.UploadSteps;
 import io.lakelab.steps.Usage;
-import io.lakelab.steps.Words;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.Comparator;
@@ -109,7 +109,8 @@ public final class Vocabulary {
   public static Vocabulary of(Lab lab) {
 
     return new Vocabulary(
-        Streams.<Class<?>>concat(Stream.of(Words.class), TOPICS.values().stream(), classesOf(lab))
+        Streams.<Class<?>>concat(
+                Stream.of(ParameterTypes.class), TOPICS.values().stream(), classesOf(lab))
             .toList());
   }
 

@@ -10,11 +10,11 @@ import io.lakelab.history.RowSets;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
-import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
-import io.lakelab.table.Written;
+import io.lakelab.table.VisibleText;
+import io.lakelab.table.WrittenRows;
 import io.lakelab.timeline.Change;
 import java.util.List;
 import java.util.Locale;
@@ -144,8 +144,8 @@ public final class ChangeSteps {
     Change change = world.change();
     int position = position(change.added(), name);
     Column column = change.added().columns().get(position);
-    Object before = Written.value(from, column);
-    Object after = Written.value(to, column);
+    Object before = WrittenRows.value(from, column);
+    Object after = WrittenRows.value(to, column);
     Rows expected =
         change
             .removed()
@@ -311,7 +311,7 @@ public final class ChangeSteps {
   private static int position(Rows rows, String name) {
     if (rows.indexOf(name) < 0) {
       throw LakelabException.unmet(
-          Contrast.visible("There is no column \"%s\" among %s".formatted(name, rows.names())));
+          VisibleText.visible("There is no column \"%s\" among %s".formatted(name, rows.names())));
     }
     return rows.indexOf(name);
   }

@@ -10,10 +10,10 @@ import io.lakelab.engine.Lake;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
-import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import io.lakelab.table.Written;
+import io.lakelab.table.VisibleText;
+import io.lakelab.table.WrittenRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,22 +53,23 @@ public final class Expect {
   }
 
   /** The written rows and no others, in any order. */
-  public static void rows(Written expected, Rows actual, String subject) {
+  public static void rows(WrittenRows expected, Rows actual, String subject) {
     none(difference(expected, actual), subject);
   }
 
-  static Difference difference(Written expected, Rows actual) {
-    return Comparison.TOLERANT.compare(expected.typedLike(actual), Written.writable(actual));
+  static Difference difference(WrittenRows expected, Rows actual) {
+    return Comparison.TOLERANT.compare(expected.typedLike(actual), WrittenRows.writable(actual));
   }
 
-  static void rowsInOrder(Written expected, Rows actual, String subject) {
+  static void rowsInOrder(WrittenRows expected, Rows actual, String subject) {
     none(
-        Comparison.TOLERANT.compareInOrder(expected.typedLike(actual), Written.writable(actual)),
+        Comparison.TOLERANT.compareInOrder(
+            expected.typedLike(actual), WrittenRows.writable(actual)),
         subject);
   }
 
   /** The written rows among others, judged on the written columns alone. */
-  static void included(Written expected, Rows actual, String subject) {
+  static void included(WrittenRows expected, Rows actual, String subject) {
     Difference difference = difference(expected, columnsOf(actual, expected.header(), subject));
     if (!difference.missing().isEmpty()) {
       throw LakelabException.unmet(
@@ -112,14 +113,14 @@ public final class Expect {
         .orElseThrow(
             () ->
                 LakelabException.unmet(
-                    Contrast.visible(
+                    VisibleText.visible(
                         "%s: expected the columns %s among %s"
                             .formatted(subject, names, rows.names()))));
   }
 
   /** A table from a feature, with its placeholders filled in for an engine. */
-  static Written written(DataTable table, Lake lake, Engine engine) {
-    return Written.of(
+  static WrittenRows written(DataTable table, Lake lake, Engine engine) {
+    return WrittenRows.of(
         cells(table).stream()
             .map(row -> row.stream().map(cell -> lake.expand(engine, cell)).toList())
             .toList());

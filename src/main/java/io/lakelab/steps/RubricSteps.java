@@ -43,7 +43,7 @@ public final class RubricSteps {
             .toList();
 
     // Someone who made no table has no points to review, even if the upload is missing too.
-    List<Upload> uploads = tables.isEmpty() ? List.of() : Upload.at(lake, key);
+    List<UploadedFile> uploads = tables.isEmpty() ? List.of() : UploadedFile.at(lake, key);
     Snapshots standIn =
         tables.stream()
             .filter(table -> uploads.stream().anyMatch(upload -> upload.hasNamesIn(table)))

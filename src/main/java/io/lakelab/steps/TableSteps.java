@@ -11,10 +11,10 @@ import io.lakelab.engine.SqlSession;
 import io.lakelab.input.CsvFile;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
-import io.lakelab.table.Contrast;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import io.lakelab.table.Written;
+import io.lakelab.table.VisibleText;
+import io.lakelab.table.WrittenRows;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -107,7 +107,7 @@ public final class TableSteps {
       example = "Spark sees in \"orders\":\n| id | item |\n| 1  | tea  |",
       needs = {})
   public void sees(Engine engine, String table, DataTable rows) {
-    Written expected = Expect.written(rows, lake, engine);
+    WrittenRows expected = Expect.written(rows, lake, engine);
     expectUnlessStale(
         engine,
         table,
@@ -159,8 +159,8 @@ public final class TableSteps {
               .formatted(
                   table,
                   key,
-                  Contrast.visible(value),
-                  actual == null ? "none" : '"' + Contrast.visible(actual) + '"'));
+                  VisibleText.visible(value),
+                  actual == null ? "none" : '"' + VisibleText.visible(actual) + '"'));
     }
   }
 

@@ -29,7 +29,7 @@ public final class UploadSteps {
       example = "the added rows are those of the upload \"uploads/\"")
   public void addedRowsAreUploaded(String key) {
     Rows added = world.change().isLoad() ? world.change().rowsAfter() : world.change().added();
-    List<Upload> uploads = Upload.at(lake, key);
+    List<UploadedFile> uploads = UploadedFile.at(lake, key);
     if (uploads.stream().anyMatch(upload -> upload.compareWith(added).isEmpty())) {
       return;
     }
@@ -70,7 +70,7 @@ public final class UploadSteps {
       example = "table \"orders\" has types where the upload \"uploads/\" has them")
   public void hasUploadedTypes(String table, String key) {
     if (isAllText(table)
-        && uploadsNamedLike(table, key).stream().allMatch(Upload::hasTypedColumn)) {
+        && uploadsNamedLike(table, key).stream().allMatch(UploadedFile::hasTypedColumn)) {
       throw LakelabException.unmet(
           "Every column of %s is text, although the file has other types".formatted(table));
     }
@@ -97,9 +97,11 @@ public final class UploadSteps {
         count, lake.snapshots(table).metadata().schema().columns().size(), table, "column");
   }
 
-  private List<Upload> uploadsNamedLike(String table, String key) {
+  private List<UploadedFile> uploadsNamedLike(String table, String key) {
     Snapshots snapshots = lake.snapshots(table);
-    return Upload.at(lake, key).stream().filter(upload -> upload.hasNamesIn(snapshots)).toList();
+    return UploadedFile.at(lake, key).stream()
+        .filter(upload -> upload.hasNamesIn(snapshots))
+        .toList();
   }
 
   private boolean isAllText(String table) {

@@ -35,7 +35,7 @@ public enum Comparison {
       return new Difference(this, expected, actual, expected, actual);
     }
     Rows found = aligned.orElseThrow();
-    Remainder remainder = new Remainder(expected, found);
+    UnmatchedRows remainder = new UnmatchedRows(expected, found);
     inParts(expected, found, Values::canonical, 0, remainder::keepUnequal);
     List<Integer> floating =
         IntStream.range(0, found.columns().size())
@@ -46,11 +46,11 @@ public enum Comparison {
     if (this == EXACT || floating.isEmpty()) {
       return new Difference(this, expected, found, remainder.missing(), remainder.extra());
     }
-    Remainder beyondTolerance = new Remainder(expected, found);
+    UnmatchedRows beyondTolerance = new UnmatchedRows(expected, found);
     inParts(
         remainder.missing(),
         remainder.extra(),
-        row -> Remainder.exactCells(row, floating),
+        row -> UnmatchedRows.exactCells(row, floating),
         0,
         (left, right) -> beyondTolerance.keepDistant(left, right, floating));
     return new Difference(

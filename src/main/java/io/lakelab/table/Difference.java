@@ -47,7 +47,7 @@ public record Difference(
   /** The totals in a sentence. */
   public String summary() {
     if (!hasSameColumns()) {
-      return Contrast.visible(
+      return VisibleText.visible(
           "expected the columns %s, found %s".formatted(expected.names(), actual.names()));
     }
     if (missing.size() == extra.size()) {
@@ -125,7 +125,7 @@ public record Difference(
     String wantedText = Values.print(wanted);
     String foundText = Values.print(found);
     if (comparison.agree(wanted, found)) {
-      return new Mismatch.Cell(Contrast.visible(foundText), null);
+      return new Mismatch.Cell(VisibleText.visible(foundText), null);
     }
     if (wantedText.equals(foundText)) {
       return new Mismatch.Cell(
@@ -133,9 +133,9 @@ public record Difference(
           wantedText + " (" + typeOf(wanted, expected, column) + ")");
     }
     return wanted instanceof Number || found instanceof Number
-        ? new Mismatch.Cell(Contrast.visible(foundText), Contrast.visible(wantedText))
+        ? new Mismatch.Cell(VisibleText.visible(foundText), VisibleText.visible(wantedText))
         : new Mismatch.Cell(
-            Contrast.against(foundText, wantedText), Contrast.against(wantedText, foundText));
+            VisibleText.against(foundText, wantedText), VisibleText.against(wantedText, foundText));
   }
 
   private static String typeOf(@Nullable Object value, Rows rows, int column) {
@@ -146,7 +146,7 @@ public record Difference(
     return new Mismatch.Line(
         kind,
         row.stream()
-            .map(value -> new Mismatch.Cell(Contrast.visible(Values.print(value)), null))
+            .map(value -> new Mismatch.Cell(VisibleText.visible(Values.print(value)), null))
             .toList());
   }
 

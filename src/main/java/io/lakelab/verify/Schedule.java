@@ -10,7 +10,7 @@ import io.lakelab.process.Deadline;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
-import io.lakelab.report.Summary;
+import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
@@ -135,7 +135,7 @@ final class Schedule {
         heading = next.heading();
         workspace.terminal().line(heading);
       }
-      Summary.progress(workspace.terminal(), requireNonNull(checks.get(next.scenario())));
+      TerminalSummary.progress(workspace.terminal(), requireNonNull(checks.get(next.scenario())));
     }
   }
 }

@@ -9,7 +9,7 @@ import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.LakelabException;
-import io.lakelab.scenario.Features;
+import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.Scenario;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
     Set<String> known = new TreeSet<>();
     for (Lab lab : labs) {
       List<Scenario> all =
-          Features.read(lab).stream().filter(scenario -> !scenario.isRubric()).toList();
+          FeatureReader.read(lab).stream().filter(scenario -> !scenario.isRubric()).toList();
       if (all.isEmpty()) {
         throw LakelabException.badInput(
             "%s has no scenario to run.".formatted(TextFile.show(lab.folder())));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
+import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.Student;
 import io.lakelab.input.YamlNode;
 import io.lakelab.lab.LabFile;
 import io.lakelab.report.Json;

@@ -7,6 +7,11 @@ import io.lakelab.engine.Lake;
 import io.lakelab.engine.LakeNames;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
+import io.lakelab.grade.model.Feedback;
+import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.Student;
+import io.lakelab.grade.model.StudentGrade;
+import io.lakelab.grade.score.RubricScorer;
 import io.lakelab.history.LabWork;
 import io.lakelab.history.LabWork.Mistake;
 import io.lakelab.lab.Lab;
@@ -91,7 +96,7 @@ class HistoryOnSparkTest {
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12})
   void rightWorkGetsFullMarks(int seed) {
     LabWork work = new LabWork(7919L * seed, Mistake.NONE);
-    Mark mark = mark(work.statements());
+    StudentGrade mark = mark(work.statements());
     assertThat(mark.brief()).as("%s%n%s", work, Feedback.forAuthor(mark)).isEqualTo("70/70");
   }
 
@@ -102,7 +107,7 @@ class HistoryOnSparkTest {
     assertThat(mark(work.statements()).score()).as("%s", work).isLessThan(BigDecimal.valueOf(70));
   }
 
-  private static Mark mark(List<String> statements) {
+  private static StudentGrade mark(List<String> statements) {
     try (Tenant tenant =
         environment.tenant(lab, project.resolve(Secrets.randomHex(4)), Tenant.Terms.PLAIN)) {
       try (Lake lake = new Lake(tenant, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE)) {
@@ -116,7 +121,7 @@ class HistoryOnSparkTest {
         statements.forEach(statement -> run(lake, statement));
       }
       try (Lake lake = Lake.toLookAt(tenant, lab)) {
-        return new Scorer(Rubric.of(lab)).score(Student.named("generated"), "", lake);
+        return new RubricScorer(Rubric.of(lab)).score(Student.named("generated"), "", lake);
       }
     }
   }

@@ -3,7 +3,7 @@ package io.lakelab.handout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
-import io.lakelab.program.Notebook;
+import io.lakelab.page.Notebook;
 import io.lakelab.result.Status;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;

@@ -2,6 +2,13 @@ package io.lakelab.handout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakelab.handout.compare.OutputComparison;
+import io.lakelab.page.BlockCollector;
+import io.lakelab.page.Directives;
+import io.lakelab.page.ExpectedOutput;
+import io.lakelab.page.MarkdownWalker;
+import io.lakelab.page.OutputParser;
+import io.lakelab.page.OutputPart;
 import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -68,8 +75,9 @@ class ParserPropertiesTest {
 
   @Property(seed = "406")
   void aDrawnTableIsReadBack(@ForAll("tables") List<List<String>> table) {
-    for (Piece.Style style : List.of(Piece.Style.BOX, Piece.Style.CLI, Piece.Style.MARKDOWN)) {
-      assertThat(Printout.parse(style.render(table)))
+    for (OutputPart.Style style :
+        List.of(OutputPart.Style.BOX, OutputPart.Style.CLI, OutputPart.Style.MARKDOWN)) {
+      assertThat(OutputParser.parse(style.render(table)))
           .as("%s", style)
           .singleElement()
           .satisfies(
@@ -90,16 +98,16 @@ class ParserPropertiesTest {
   @Property(seed = "406", tries = 10_000)
   void anyOutputAgreesWithItselfAndNoPairBreaksTheJudge(
       @ForAll("noise") String one, @ForAll("noise") String other) {
-    Claim claim = new Claim(1, one.lines().toList(), true, null);
-    assertThat(Verdict.on(claim, "", one, List.of()).failure()).isNull();
-    assertThat(Verdict.on(claim, "ORDER BY a", other, List.of()).corrected()).isNotNull();
+    ExpectedOutput claim = new ExpectedOutput(1, one.lines().toList(), true, null);
+    assertThat(OutputComparison.on(claim, "", one, List.of()).failure()).isNull();
+    assertThat(OutputComparison.on(claim, "ORDER BY a", other, List.of()).corrected()).isNotNull();
   }
 
   @Property(seed = "406", tries = 10_000)
   void anyPageIsReadOrRefusedWithALine(@ForAll("noise") String page) {
-    Outline outline = new Outline("page.md");
+    BlockCollector outline = new BlockCollector("page.md");
     try {
-      Markdown.read(page, 1, Markdown.Fences.RUN, outline);
+      MarkdownWalker.read(page, 1, MarkdownWalker.Fences.RUN, outline);
       assertThat(outline.blocks()).allMatch(block -> block.line() >= 1);
     } catch (LakelabException refusal) {
       assertThat(refusal).hasMessageMatching("(?s)page\\.md:[1-9]\\d*  .*");

@@ -7,6 +7,7 @@ import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
+import io.lakelab.page.Cell;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
 import io.lakelab.sandbox.Sandbox;
@@ -152,7 +153,7 @@ class SandboxTest {
     try (Interpreter python = interpreter()) {
       assertThat(run(python, "for _ in range(100): print('x' * 100_000)").output())
           .hasSize(1 << 18);
-      Outcome outcome =
+      CellOutcome outcome =
           run(
               python,
               "def quietly(sql):\n"
@@ -172,7 +173,7 @@ class SandboxTest {
     return programs.start(tenant, Map.of(), Programs.Author.STUDENT);
   }
 
-  private static Outcome run(Interpreter python, String code) {
+  private static CellOutcome run(Interpreter python, String code) {
     return python.run(Cell.script(code, "App" + code.length() + ".py"), Duration.ofMinutes(1));
   }
 

@@ -8,14 +8,14 @@ import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFile;
 import io.lakelab.process.Workspace;
-import io.lakelab.report.Summary;
+import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
 import io.lakelab.result.Status;
 import io.lakelab.scenario.Vocabulary;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Tools;
 import io.lakelab.verify.Selection;
-import io.lakelab.verify.Verify;
+import io.lakelab.verify.VerifyJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ class StepsTest {
                   check.name(),
                   () -> {
                     assertThat(check.status()).isEqualTo(Status.FAILED);
-                    assertThat(Summary.describe(check)).contains(message);
+                    assertThat(TerminalSummary.describe(check)).contains(message);
                     assertThat(Iterables.getLast(check.steps()).status()).isEqualTo(Status.FAILED);
                   });
             });
@@ -116,16 +116,16 @@ class StepsTest {
                 Then the result is 2
             """,
             "step-timeout: 8\n");
-    assertThat(Summary.describe(checks.get(0)))
+    assertThat(TerminalSummary.describe(checks.get(0)))
         .contains("Spark did not finish within the time limit of 8 s");
-    assertThat(Summary.describe(checks.get(1)))
+    assertThat(TerminalSummary.describe(checks.get(1)))
         .contains("Trino did not finish within the time limit of 8 s");
     assertPassed(checks.get(2));
   }
 
   private static void assertPassed(Check check) {
     assertThat(check.status())
-        .as(() -> check.failure() == null ? check.reason() : Summary.describe(check))
+        .as(() -> check.failure() == null ? check.reason() : TerminalSummary.describe(check))
         .isEqualTo(Status.PASSED);
   }
 
@@ -142,7 +142,7 @@ class StepsTest {
     Folders.write(
         folder.resolve("../../fixtures/orders/orders.json"),
         "{\"id\": 1, \"item\": \"tea\"}\n{\"id\": 2}\n");
-    return new Verify(environment, workspace)
+    return new VerifyJob(environment, workspace)
         .checks(Selection.of(List.of(LabFile.read(folder)), ""));
   }
 }

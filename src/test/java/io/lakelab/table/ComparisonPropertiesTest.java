@@ -77,8 +77,8 @@ class ComparisonPropertiesTest {
 
   @Property(seed = SEED)
   void whatIsPrintedCanBeWrittenBack(@ForAll("tables") List<List<Object>> table) {
-    Written written =
-        new Written(
+    WrittenRows written =
+        new WrittenRows(
             List.of("ID", "Name", "price"),
             table.stream().map(row -> row.stream().map(Values::print).toList()).toList());
     assertThat(

@@ -47,8 +47,8 @@ class ComparisonTest {
     assertThat(
             Comparison.TOLERANT
                 .compare(
-                    Written.of(List.of(List.of("c"), List.of(written))).typedLike(actual),
-                    Written.writable(actual))
+                    WrittenRows.of(List.of(List.of("c"), List.of(written))).typedLike(actual),
+                    WrittenRows.writable(actual))
                 .isEmpty())
         .isEqualTo(matches);
   }

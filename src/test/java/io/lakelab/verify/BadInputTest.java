@@ -5,8 +5,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFile;
-import io.lakelab.report.Output;
-import io.lakelab.scenario.Features;
+import io.lakelab.report.ReportFolder;
+import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
@@ -126,14 +126,14 @@ class BadInputTest {
     Files.writeString(
         lab.resolve(Lab.FILE),
         "\uFEFF" + Files.readString(lab.resolve(Lab.FILE)).replace("\n", "\r\n"));
-    assertThat(Features.read(LabFile.read(lab)))
+    assertThat(FeatureReader.read(LabFile.read(lab)))
         .extracting(Scenario::name)
         .containsExactly("Count");
   }
 
   private String refusal(Path lab) throws IOException {
     Path out = project.resolve("out");
-    try (Output earlier = Output.claimOrNext(out)) {
+    try (ReportFolder earlier = ReportFolder.claimOrNext(out)) {
       earlier.write("index.html", "an earlier pass");
     }
     String output = Lakelab.here(out, "verify", lab.toString()).exits(2).output();

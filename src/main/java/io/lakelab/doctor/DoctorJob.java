@@ -1,0 +1,158 @@
+package io.lakelab.doctor;
+
+import io.lakelab.engine.Need;
+import io.lakelab.environment.Environment;
+import io.lakelab.environment.Environments;
+import io.lakelab.environment.existing.ExistingEnvironment;
+import io.lakelab.environment.existing.Roster;
+import io.lakelab.environment.existing.RosterRun;
+import io.lakelab.input.TextFile;
+import io.lakelab.lab.Lab;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
+import io.lakelab.report.Html;
+import io.lakelab.report.ReportFolder;
+import io.lakelab.report.ResultGrid;
+import io.lakelab.report.TerminalSummary;
+import io.lakelab.result.Check;
+import io.lakelab.result.Results;
+import io.lakelab.result.Status;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Probes an environment, or one for each row of a roster, and names the cause and fix of each
+ * fault.
+ */
+public final class DoctorJob {
+  /** No probe does real work, so one that takes longer than this is stuck. */
+  private static final Duration PROBE_LIMIT = Duration.ofSeconds(30);
+
+  private static final String SEPARATOR = " / ";
+
+  private final Lab lab;
+  private final Terminal terminal;
+
+  /** A doctor for what a lab needs. The blank lab needs nothing in place beforehand. */
+  public DoctorJob(Lab lab, Terminal terminal) {
+    this.lab = lab.limitedTo(PROBE_LIMIT);
+    this.terminal = terminal;
+  }
+
+  public Results examine(String choice, Path out) {
+    Instant started = Instant.now();
+    try (ReportFolder output = ReportFolder.claimOrNext(out);
+        Workspace workspace = output.workspace(terminal)) {
+      Environment environment = Environments.open(choice, workspace);
+      // Someone's own Spark is not started until storage and the catalog are known to work.
+      environment.prepare(
+          Map.of(
+              lab,
+              environment instanceof ExistingEnvironment
+                  ? Set.of()
+                  : Set.of(Need.SPARK, Need.TRINO)));
+      List<Check> checks =
+          examine(
+              environment,
+              check -> {
+                workspace.holdIfInterrupted();
+                TerminalSummary.progress(
+                    terminal, check.named(check.group() + ": " + check.name()));
+              });
+      Results results =
+          output.write(
+              Results.of(
+                  "doctor",
+                  subject(),
+                  environment.description(),
+                  environment.versions(),
+                  started,
+                  checks));
+      TerminalSummary.print(terminal, results, output.index());
+      return results;
+    }
+  }
+
+  public Results examine(Roster roster, Path out) {
+    Instant started = Instant.now();
+    try (ReportFolder output = ReportFolder.claimOrNext(out);
+        Workspace workspace = output.workspace(terminal)) {
+      Map<String, String> versions = new ConcurrentSkipListMap<>();
+      List<Check> checks =
+          RosterRun.each(
+                  roster,
+                  workspace,
+                  (entry, environment) -> {
+                    List<Check> own = examine(environment, check -> workspace.holdIfInterrupted());
+                    versions.putAll(environment.versions());
+                    return under(entry, own);
+                  },
+                  (entry, problem) ->
+                      under(
+                          entry,
+                          List.of(
+                              Check.failed(
+                                  "Settings",
+                                  "The row completes the environment file",
+                                  problem.failure()))))
+              .stream()
+              .flatMap(List::stream)
+              .toList();
+      Function<Results, ResultGrid> grid =
+          masked -> ResultGrid.of("Account", masked.checks(), DoctorJob::place);
+      Results results =
+          output.write(
+              Results.of(
+                  "doctor",
+                  subject(),
+                  "%d rows of %s"
+                      .formatted(roster.entries().size(), TextFile.show(roster.sheet().file())),
+                  versions,
+                  started,
+                  checks),
+              masked -> Html.page("roster", Map.of("results", masked, "grid", grid.apply(masked))));
+      terminal.line("\n" + String.join("\n", grid.apply(results).lines()));
+      TerminalSummary.print(terminal, results, output.index());
+      return results;
+    }
+  }
+
+  private List<Check> examine(Environment environment, Consumer<Check> listener) {
+    Findings findings = new Findings(listener);
+    new Examination(environment, lab, findings).run();
+    if (environment instanceof ExistingEnvironment) {
+      Prerequisites.look(environment.endpoints(lab), lab, findings);
+    }
+    return findings.checks();
+  }
+
+  private List<Check> under(Roster.Entry entry, List<Check> checks) {
+    Status status =
+        checks.stream().anyMatch(check -> check.status() == Status.FAILED)
+            ? Status.FAILED
+            : Status.PASSED;
+    terminal.line(status, "  %-7s".formatted(status.label()), " " + entry.name());
+    return checks.stream()
+        .map(check -> check.under(entry.name() + SEPARATOR + check.group()))
+        .toList();
+  }
+
+  private static ResultGrid.Place place(Check check) {
+    int split = check.group().lastIndexOf(SEPARATOR);
+    return new ResultGrid.Place(
+        check.group().substring(0, split), check.group().substring(split + SEPARATOR.length()));
+  }
+
+  private String subject() {
+    return lab.prerequisites().isEmpty()
+        ? "every layer"
+        : "every layer and what %s needs".formatted(lab.name());
+  }
+}

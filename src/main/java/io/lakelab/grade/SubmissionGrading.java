@@ -1,0 +1,145 @@
+package io.lakelab.grade;
+
+import com.google.common.collect.Lists;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.grade.intake.Submission;
+import io.lakelab.grade.intake.SubmissionReader;
+import io.lakelab.grade.model.Feedback;
+import io.lakelab.grade.model.GradeStatus;
+import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.Student;
+import io.lakelab.grade.model.StudentGrade;
+import io.lakelab.grade.run.RunLimits;
+import io.lakelab.grade.state.GradingState;
+import io.lakelab.input.TextFile;
+import io.lakelab.lab.Lab;
+import io.lakelab.process.Parallel;
+import io.lakelab.process.Workspace;
+import io.lakelab.program.Programs;
+import io.lakelab.result.LakelabException;
+import io.lakelab.result.Status;
+import io.lakelab.sandbox.Sandbox;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Marks from running what students handed in, once the lab's own solution has shown that it can be
+ * done.
+ */
+final class SubmissionGrading implements GradeJob.Source {
+
+  private final Rubric rubric;
+  private final GradeJob.Running running;
+  private final boolean afresh;
+  private final Workspace workspace;
+  private final List<Submission> submissions;
+  private final Submission solution;
+  private final EmbeddedEnvironment environment;
+  private final GradingState state;
+  private final BatchGrader grader;
+
+  SubmissionGrading(
+      Rubric rubric,
+      Path path,
+      GradeJob.Running running,
+      GradeJob.Options options,
+      Workspace workspace,
+      GradingState state,
+      GradeJob.Enrolment enrolment) {
+    Lab lab = rubric.lab();
+    this.rubric = rubric;
+    this.running = running;
+    this.afresh = options.only() != null;
+    this.workspace = workspace;
+    this.submissions =
+        enrolment.groups().share(new SubmissionReader(lab, workspace).read(path)).stream()
+            .map(submission -> submission.of(enrolment.identity().apply(submission.student())))
+            .toList();
+    this.solution =
+        new SubmissionReader(lab, workspace)
+            .shipped("solutions").stream()
+                .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
+                .map(shipped -> shipped.of(Student.SOLUTION))
+                .orElseThrow(
+                    () ->
+                        LakelabException.badInput(
+                            "%s has no solution in %s. One must get full marks before anybody is graded."
+                                .formatted(
+                                    lab.name(),
+                                    TextFile.show(lab.fixtures().folder().resolve("solutions")))));
+    Sandbox sandbox =
+        running.trusted()
+            ? Sandbox.trusted(workspace)
+            : Sandbox.hiding(workspace, lab.folder(), lab.fixtures().folder(), path, options.out());
+
+    this.environment = new EmbeddedEnvironment(workspace);
+    this.state = state;
+    this.grader =
+        new BatchGrader(
+            rubric,
+            environment,
+            workspace,
+            state,
+            new RunLimits(sandbox, running.jobs(), running.timeout()));
+  }
+
+  @Override
+  public List<Student> students() {
+    return Lists.transform(submissions, Submission::student);
+  }
+
+  @Override
+  public List<StudentGrade> grade(List<Student> chosen, List<StudentGrade> outdated) {
+    List<StudentGrade> rescorable = outdated.stream().filter(grader::canRescore).toList();
+    List<Submission> batch =
+        submissions.stream().filter(submission -> chosen.contains(submission.student())).toList();
+    if (afresh) {
+      chosen.forEach(state::forget);
+    }
+    if (batch.stream().anyMatch(grader::needsExecution)) {
+      state.forget(solution.student());
+    }
+    if (!rescorable.isEmpty() || batch.stream().anyMatch(grader::needsWork)) {
+      grader.prepare(Stream.concat(Stream.of(solution), batch.stream()).toList());
+      proveSolution();
+    }
+    int before = grader.executions();
+    List<StudentGrade> marks =
+        grader.gradeAll(
+            batch, Programs.Author.STUDENT, new ProgressBar(workspace.terminal(), batch.size()));
+    workspace
+        .terminal()
+        .line(
+            "Code was run %d times for %d submissions."
+                .formatted(grader.executions() - before, batch.size()));
+    return Stream.concat(
+            marks.stream(), Parallel.map(rescorable, running.jobs(), grader::rescore).stream())
+        .toList();
+  }
+
+  @Override
+  public String environment() {
+    return environment.description()
+        + (running.trusted() ? ", without a sandbox" : ", in a sandbox");
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return environment.versions(rubric.lab());
+  }
+
+  private void proveSolution() {
+    workspace.terminal().status("Checking the lab's own solution");
+    StudentGrade mark =
+        grader.gradeAll(List.of(solution), Programs.Author.SOLUTION, unused -> {}).get(0);
+    if (Feedback.tone(mark) != Status.PASSED) {
+      String message = "The lab's own solution got " + Feedback.forAuthor(mark);
+      throw mark.standing() == GradeStatus.NOT_GRADED
+          ? LakelabException.unreachable(message)
+          : LakelabException.unmet(message);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package io.lakelab.grade.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.engine.Need;
+import io.lakelab.input.TextFile;
+import io.lakelab.lab.Lab;
+import io.lakelab.process.Fingerprint;
+import io.lakelab.result.LakelabException;
+import io.lakelab.scenario.FeatureReader;
+import io.lakelab.scenario.Scenario;
+import io.lakelab.scenario.TableUse;
+import io.lakelab.scenario.Vocabulary;
+import io.lakelab.steps.Asks;
+import io.lakelab.timeline.AskedWork;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A lab's rubric: its checks with their points, and the rules that name mistakes. */
+public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, String hash) {
+  private static final String POINTS = "@points:";
+  private static final Pattern HANDOUT = Pattern.compile("(?m)^\\s*Handout:\\s*(.+)$");
+
+  public static Rubric of(Lab lab) {
+    List<Scenario> all = FeatureReader.read(lab).stream().filter(Scenario::isRubric).toList();
+    Map<Boolean, List<Scenario>> byKind =
+        all.stream()
+            .collect(Collectors.partitioningBy(scenario -> scenario.tags().contains("@mistake")));
+    List<Scenario> checks = requireNonNull(byKind.get(false));
+    if (checks.isEmpty()) {
+      throw LakelabException.badInput(
+          "%s has no rubric: no scenario is tagged @rubric with @points:N.".formatted(lab.name()));
+    }
+    Set<String> names = new HashSet<>();
+    for (Scenario scenario : all) {
+      if (scenario.needs().contains(Need.TRINO)) {
+        throw LakelabException.badInput(
+            scenario.location() + "  A rubric reads through Spark, and this scenario needs Trino.");
+      }
+      if (checks.contains(scenario) && !names.add(scenario.name())) {
+        throw LakelabException.badInput(
+            scenario.location()
+                + "  Another check of the rubric has this name. Marks and overrides go by name.");
+      }
+    }
+    checks.forEach(Rubric::points);
+    Hasher hash = Hashing.sha256().newHasher();
+    all.stream()
+        .map(Scenario::file)
+        .distinct()
+        .forEach(file -> hash.putString(TextFile.read(file).replace("\r", ""), UTF_8));
+    // A file of expected rows decides marks as much as the step that names it.
+    lab.fixtures().names().stream()
+        .filter(name -> !lab.fixtures().keys().containsKey(name))
+        .filter(
+            name ->
+                all.stream()
+                    .flatMap(scenario -> scenario.steps().stream())
+                    .anyMatch(step -> step.contains('"' + name + '"')))
+        .forEach(name -> hash.putBytes(TextFile.sha256(lab.fixtures().file(name)).asBytes()));
+    Vocabulary.classesOf(lab)
+        .forEach(steps -> hash.putString(Fingerprint.ofCodeBeside(steps), UTF_8));
+    return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
+  }
+
+  /** The checks with a step that asks one of some things of a table. */
+  public Set<Scenario> checksOf(String table, Predicate<Asks.Kind> kinds) {
+    return checks.stream()
+        .filter(
+            check ->
+                check.uses().stream()
+                    .anyMatch(use -> use.table().equals(table) && kinds.test(use.kind())))
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  public AskedWork askedWork(String table) {
+    Function<Predicate<TableUse>, Set<String>> conditions =
+        wanted ->
+            checks.stream()
+                .flatMap(check -> check.uses().stream())
+                .filter(use -> use.table().equalsIgnoreCase(table) && wanted.test(use))
+                .map(TableUse::condition)
+                .collect(ImmutableSet.toImmutableSet());
+    return new AskedWork(
+        conditions.apply(use -> use.kind() == Asks.Kind.INSERT),
+        conditions.apply(use -> use.kind() == Asks.Kind.DELETE),
+        conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && use.expectsNone()),
+        conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && !use.expectsNone()));
+  }
+
+  public BigDecimal maximum() {
+    return checks.stream().map(Rubric::points).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  @CanIgnoreReturnValue
+  public static BigDecimal points(Scenario check) {
+    List<String> given =
+        check.tags().stream()
+            .filter(tag -> tag.startsWith(POINTS))
+            .map(tag -> tag.substring(POINTS.length()))
+            .toList();
+    if (given.size() != 1
+        || !given.get(0).matches("\\d{1,6}(\\.\\d{1,2})?")
+        || new BigDecimal(given.get(0)).signum() == 0) {
+      throw LakelabException.badInput(
+          check.location()
+              + "  A check needs one tag such as @points:10 or @points:2.5, or else @mistake.");
+    }
+    return new BigDecimal(given.get(0));
+  }
+
+  public static boolean isHidden(Scenario check) {
+    return check.tags().contains("@hidden");
+  }
+
+  /** The section of the handout that the scenario's rule names, or empty. */
+  public static String handout(Scenario scenario) {
+    return HANDOUT
+        .matcher(scenario.rule().description())
+        .results()
+        .map(match -> match.group(1).strip())
+        .findFirst()
+        .orElse("");
+  }
+}

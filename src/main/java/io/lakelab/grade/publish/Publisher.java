@@ -1,0 +1,254 @@
+package io.lakelab.grade.publish;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import io.lakelab.grade.model.Feedback;
+import io.lakelab.grade.model.GradeStatus;
+import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.StudentGrade;
+import io.lakelab.grade.state.GivenGrades;
+import io.lakelab.grade.state.GradingState;
+import io.lakelab.input.CsvFile;
+import io.lakelab.process.Terminal;
+import io.lakelab.report.Html;
+import io.lakelab.report.Json;
+import io.lakelab.report.ReportFolder;
+import io.lakelab.result.Check;
+import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
+import io.lakelab.result.Owner;
+import io.lakelab.result.Results;
+import io.lakelab.result.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes a class's marks in every form. */
+public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
+  public static final String MARKS = "marks.json";
+  private static final String GRADES = "grades.csv";
+  private static final String GRADEBOOK = "gradebook.csv";
+  private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-].*|[\t\r].*", Pattern.DOTALL);
+
+  /**
+   * The first lab that is graded into a folder has its top. Any other gets a folder of its own
+   * within it, so that no lab's grades replace another's.
+   */
+  public static Publisher into(ReportFolder output, Rubric rubric, Terminal terminal) {
+    String lab = rubric.lab().name();
+    String own = "labs/" + lab;
+    if (Files.exists(output.folder().resolve(own))
+        || (Files.exists(output.folder().resolve(GRADES)) && !isAtTop(lab, output.folder()))) {
+      output.enter(own);
+    }
+    return new Publisher(output, rubric, terminal);
+  }
+
+  /**
+   * If marks.json is damaged, a lab that has been graded here before and has no folder is the one.
+   */
+  private static boolean isAtTop(String lab, Path folder) {
+    boolean known = Files.exists(folder.resolve("state").resolve(lab).resolve("published.json"));
+    try {
+      return Json.MAPPER
+          .readTree(folder.resolve(MARKS).toFile())
+          .path("lab")
+          .asText(known ? lab : "")
+          .equals(lab);
+    } catch (IOException damaged) {
+      return known;
+    }
+  }
+
+  /** Each student is a check, which passes if they have a grade. */
+  public static List<Check> checks(List<StudentGrade> marks) {
+    return marks.stream()
+        .map(
+            mark ->
+                mark.score() != null
+                    ? new Check(
+                        "Students",
+                        mark.student().name(),
+                        "",
+                        List.of(),
+                        Status.PASSED,
+                        0,
+                        null,
+                        mark.brief(),
+                        List.of(),
+                        mark.tables())
+                    : Check.failed(
+                        mark.standing().label(),
+                        mark.student().name(),
+                        Failure.of(
+                            mark.standing() == GradeStatus.NOT_GRADED
+                                ? Owner.ENVIRONMENT
+                                : Owner.LAB,
+                            Exit.FAILED,
+                            mark.reason())))
+        .toList();
+  }
+
+  /** Writes the marks, and keeps them as those that the next run's are compared with. */
+  public Results publish(
+      Results results,
+      List<StudentGrade> unmasked,
+      List<StudentGrade> earlier,
+      Optional<Gradebook> gradebook,
+      GradingState state) {
+    // Whose a mark is, is no secret, even if some key is spelled like the name.
+    List<StudentGrade> marks =
+        unmasked.stream()
+            .map(mark -> Json.masked(mark, StudentGrade.class).of(mark.student()))
+            .toList();
+    ClassPage view = ClassPage.of(marks, rubric, earlier, fill(gradebook, marks, earlier, state));
+    Map<String, String> personal = new LinkedHashMap<>();
+    for (StudentGrade mark : marks) {
+      personal.put(
+          "feedback/" + mark.student().fileName() + ".html", Feedback.page(mark, rubric.lab()));
+      personal.put(
+          "gradescope/" + mark.student().fileName() + "/results.json", Feedback.gradescope(mark));
+    }
+    output.delete(name -> name.matches("(feedback|gradescope)/.*") && !personal.containsKey(name));
+    personal.forEach(output::write);
+    output.write(GRADES, grades(marks));
+    output.write(
+        MARKS,
+        Json.text(
+            ImmutableMap.of(
+                "format",
+                Results.FORMAT,
+                "lab",
+                rubric.lab().name(),
+                "changes",
+                view.changes(),
+                "marks",
+                marks)));
+    Results written =
+        output.write(
+            results, masked -> Html.page("grades", Map.of("results", masked, "view", view)));
+    Set<String> names =
+        marks.stream().map(mark -> mark.student().name()).collect(Collectors.toSet());
+    state.publish(
+        Stream.concat(
+                earlier.stream().filter(old -> !names.contains(old.student().name())),
+                marks.stream())
+            .toList());
+    print(results, view);
+    return written;
+  }
+
+  /** Returns what the instructor should know of the gradebook. */
+  private List<String> fill(
+      Optional<Gradebook> gradebook,
+      List<StudentGrade> marks,
+      List<StudentGrade> earlier,
+      GradingState state) {
+    boolean filledBefore = Files.exists(output.folder().resolve(GRADEBOOK));
+    if (gradebook.isEmpty()) {
+      return filledBefore
+          ? List.of(
+              "gradebook.csv is as an earlier run left it. Give --gradebook to bring it up to"
+                  + " date.")
+          : List.of();
+    }
+    GivenGrades given = state.given().orElseGet(GivenGrades::none);
+    if (filledBefore && state.given().isEmpty()) {
+      gradebook.get().recall(earlier, given);
+    }
+    Gradebook.Filled filled = gradebook.get().fill(marks, given);
+    state.save(given);
+    output.write(GRADEBOOK, filled.text());
+    return filled.notes();
+  }
+
+  private void print(Results results, ClassPage view) {
+    List<StudentGrade> marks = view.marks();
+
+    if (!view.changes().isEmpty()) {
+      terminal.line("\nMarks that changed:\n  " + String.join("\n  ", view.changes()));
+    }
+    marks.stream()
+        .filter(mark -> mark.score() == null)
+        .forEach(
+            mark ->
+                terminal.line(
+                    Status.NOT_RUN,
+                    mark.standing().label(),
+                    ": %s. %s".formatted(mark.student().name(), mark.reason())));
+    view.gradebook().forEach(terminal::line);
+    terminal.line(
+        "\n%d of %d students have a grade in %s (%s)"
+            .formatted(
+                results.with(Status.PASSED).size(),
+                marks.size(),
+                results.subject(),
+                Html.time(results.millis())));
+    terminal.line(
+        "Grades: %s\nFor students: %s\nReport: %s"
+            .formatted(
+                output.folder().resolve(GRADES),
+                output.folder().resolve("feedback"),
+                output.index()));
+  }
+
+  private String grades(List<StudentGrade> marks) {
+    Stream<List<String>> rows =
+        marks.stream()
+            .map(
+                mark ->
+                    List.of(
+                        mark.student().name(),
+                        mark.scoreText(),
+                        StudentGrade.text(mark.maximum()),
+                        mark.standing().label(),
+                        mark.student().late() ? "late" : "",
+                        mark.student().ids().stream().findFirst().orElse(""),
+                        mark.items().isEmpty() ? "" : StudentGrade.text(mark.earned()),
+                        mark.reason(),
+                        mark.mistakes().stream()
+                            .map(StudentGrade.Mistake::name)
+                            .collect(joining("; ")),
+                        mark.override(),
+                        mark.submissionHash(),
+                        mark.rubricHash(),
+                        mark.items().stream()
+                            .filter(item -> item.status() == Status.FAILED)
+                            .map(StudentGrade.Item::name)
+                            .collect(joining("; "))));
+    List<String> header =
+        List.of(
+            "student",
+            "score",
+            "max_score",
+            "status",
+            "late",
+            "id",
+            "points_earned",
+            "reason",
+            "mistakes",
+            "override",
+            "submission_sha256",
+            "rubric_sha256",
+            "checks_not_met");
+    return CsvFile.format(
+        Stream.concat(
+                Stream.of(header),
+                rows.map(
+                    row ->
+                        row.stream()
+                            .map(cell -> FORMULA.matcher(cell).matches() ? "'" + cell : cell)
+                            .toList()))
+            .toList(),
+        ',');
+  }
+}

@@ -1,0 +1,190 @@
+package io.lakelab.grade.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
+import io.lakelab.diagnosis.Blame;
+import io.lakelab.environment.LakeSeeder;
+import io.lakelab.environment.embedded.EmbeddedEnvironment;
+import io.lakelab.environment.embedded.Tenant;
+import io.lakelab.grade.intake.Submission;
+import io.lakelab.grade.intake.SubmissionCode;
+import io.lakelab.grade.intake.SubmissionReader;
+import io.lakelab.grade.model.Student;
+import io.lakelab.grade.state.Execution;
+import io.lakelab.grade.state.GradingState;
+import io.lakelab.input.TextFile;
+import io.lakelab.lab.Lab;
+import io.lakelab.page.Cell;
+import io.lakelab.process.Fingerprint;
+import io.lakelab.process.Workspace;
+import io.lakelab.program.CellOutcome;
+import io.lakelab.program.CodeError;
+import io.lakelab.program.Interpreter;
+import io.lakelab.program.Programs;
+import io.lakelab.report.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** Runs submissions' code, each in a sandbox on a private lake, and keeps what came of it. */
+public final class SubmissionRunner {
+  private static final long LAKE_BYTES = 256L << 20;
+  private static final int MOST_ERRORS = 10;
+
+  private final Lab lab;
+  private final EmbeddedEnvironment environment;
+  private final Workspace workspace;
+  private final Programs programs;
+  private final GradingState state;
+  private final Duration timeout;
+  private final Semaphore room;
+  private final Supplier<String> conditions = Suppliers.memoize(this::conditions);
+  private final Optional<SubmissionCode> starter;
+  private final AtomicInteger count = new AtomicInteger();
+
+  public SubmissionRunner(
+      Lab lab,
+      EmbeddedEnvironment environment,
+      Workspace workspace,
+      GradingState state,
+      RunLimits limits) {
+    this.lab = lab;
+    this.environment = environment;
+    this.workspace = workspace;
+    this.programs = new Programs(lab, workspace, limits.sandbox());
+    this.state = state;
+    this.timeout = limits.timeout();
+    this.room = new Semaphore(limits.jobs(), true);
+    this.starter = new SubmissionReader(lab, workspace).starter();
+  }
+
+  /** How many times code has been run. */
+  public int count() {
+    return count.get();
+  }
+
+  public Duration timeout() {
+    return timeout;
+  }
+
+  /** What came of an earlier run of the same code under the same conditions. */
+  public Optional<Execution> kept(Student student, String submissionHash) {
+    return state
+        .execution(student)
+        .filter(execution -> execution.key().equals(key(submissionHash, execution.timedOut())));
+  }
+
+  /** Whether a kept lake still has every file as the code left it. */
+  public boolean isWhole(Student student, Execution execution) {
+    return lakeFiles(student).entrySet().containsAll(execution.files().entrySet());
+  }
+
+  /** Runs the code on a new lake, as soon as there is room for one more job. */
+  public Execution run(
+      Submission submission, SubmissionCode submissionCode, Programs.Author author) {
+    room.acquireUninterruptibly();
+    try {
+      workspace.holdIfInterrupted();
+      count.incrementAndGet();
+      state.forget(submission.student());
+      return Json.rewritten(
+          execute(submission, submissionCode, author),
+          Execution.class,
+          LeakedCredentials.in(submissionCode.source())::maskData);
+    } finally {
+      room.release();
+    }
+  }
+
+  /** Opens the lake that a student's code left. */
+  public Tenant lakeOf(Student student) {
+    return tenant(student, Long.MAX_VALUE);
+  }
+
+  private Execution execute(
+      Submission submission, SubmissionCode submissionCode, Programs.Author author) {
+    List<CodeError> errors = new ArrayList<>();
+    List<String> blocked = new ArrayList<>();
+    Set<String> unexplained = new LinkedHashSet<>();
+
+    CellOutcome.Stop stop = null;
+    try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
+        Interpreter interpreter = programs.start(tenant, submission.files(), author)) {
+      LakeSeeder.load(tenant, lab);
+      for (Iterator<Cell> cells = submissionCode.cells().iterator();
+          cells.hasNext() && stop == null; ) {
+        CellOutcome outcome = interpreter.run(cells.next(), timeout.minus(interpreter.used()));
+        outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);
+        outcome.errors().stream()
+            .map(CodeError::failure)
+            .filter(failure -> !Blame.isOfTheCode(failure.evidence()))
+            .forEach(failure -> unexplained.add(failure.message()));
+        blocked.addAll(outcome.blocked());
+        stop = outcome.stop();
+      }
+      tenant.restoreTableFiles();
+      if (tenant.isOverQuota()) {
+        blocked.add("storing more than %d MB".formatted(LAKE_BYTES >> 20));
+      }
+    }
+    return new Execution(
+        key(submission.hash(), stop != null && stop.timedOut()),
+        errors,
+        blocked.stream().distinct().limit(MOST_ERRORS).toList(),
+        stop,
+        unexplained.stream().limit(MOST_ERRORS).toList(),
+        submissionCode.unread(),
+        starter.filter(given -> submissionCode.isSameAs(given, lab)).isPresent(),
+        !LeakedCredentials.in(submissionCode.source()).values().isEmpty(),
+        lakeFiles(submission.student()));
+  }
+
+  /** The lab's own uploads are left out, since they are put back before each scoring. */
+  private Map<String, String> lakeFiles(Student student) {
+    Map<String, String> files = Fingerprint.ofEachFile(state.lake(student));
+    lab.fixtures().keys().values().forEach(key -> files.remove(Tenant.pathOf(key).toString()));
+    return files;
+  }
+
+  /** The time limit matters only to a run that hit it. */
+  private String key(String submissionHash, boolean timedOut) {
+    return Hashing.sha256()
+        .hashString(submissionHash + conditions.get() + (timedOut ? timeout : ""), UTF_8)
+        .toString();
+  }
+
+  private String conditions() {
+    return List.of(
+            Fingerprint.ofCodeBeside(SubmissionRunner.class),
+            programs.fingerprint(),
+            lab.names(),
+            lab.parameters(),
+            lab.submission(),
+            lab.prerequisites(),
+            lab.versions(),
+            starter.map(SubmissionCode::source),
+            lab.fixtures().keys(),
+            lab.fixtures().keys().keySet().stream()
+                .map(lab.fixtures()::file)
+                .map(TextFile::sha256)
+                .toList())
+        .toString();
+  }
+
+  private Tenant tenant(Student student, long quota) {
+    return environment.tenant(
+        lab,
+        state.lake(student),
+        new Tenant.Terms(bucket -> !bucket.equals(lab.names().sharedBucket()), quota));
+  }
+}

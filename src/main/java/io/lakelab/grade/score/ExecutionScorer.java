@@ -1,0 +1,95 @@
+package io.lakelab.grade.score;
+
+import io.lakelab.engine.Lake;
+import io.lakelab.environment.LakeSeeder;
+import io.lakelab.environment.embedded.Tenant;
+import io.lakelab.grade.model.GradeStatus;
+import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.Student;
+import io.lakelab.grade.model.StudentGrade;
+import io.lakelab.grade.run.LeakedCredentials;
+import io.lakelab.grade.run.SubmissionRunner;
+import io.lakelab.grade.state.Execution;
+import io.lakelab.grade.state.GradingState;
+import io.lakelab.process.Workspace;
+import io.lakelab.report.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes a mark of an execution and the lake that it left, and keeps the mark. */
+public final class ExecutionScorer {
+  private final Rubric rubric;
+  private final RubricScorer scorer;
+  private final SubmissionRunner executions;
+  private final GradingState state;
+  private final Workspace workspace;
+
+  public ExecutionScorer(
+      Rubric rubric, SubmissionRunner executions, GradingState state, Workspace workspace) {
+    this.rubric = rubric;
+    this.scorer = new RubricScorer(rubric);
+    this.executions = executions;
+    this.state = state;
+    this.workspace = workspace;
+  }
+
+  /** The mark that this rubric has already given this execution. */
+  public Optional<StudentGrade> kept(Student student, Execution execution) {
+    return state
+        .scored(student)
+        .filter(scored -> scored.basis().equals(basis(execution)))
+        .map(scored -> scored.mark().of(student));
+  }
+
+  public StudentGrade mark(
+      Student student, String submissionHash, Execution execution, LeakedCredentials keys) {
+    StudentGrade mark = score(student, submissionHash);
+    if (execution.starter()) {
+      mark = mark.standing(GradeStatus.REVIEW, "This is the lab's starter, unchanged.");
+    } else if (!execution.doubts().isEmpty() && mark.earned().compareTo(mark.maximum()) < 0) {
+      mark =
+          mark.standing(
+              GradeStatus.REVIEW,
+              (String.join(" ", execution.doubts()) + " " + mark.reason()).strip());
+    }
+    mark =
+        Json.rewritten(
+                mark.with(execution.errors(), notes(execution)), StudentGrade.class, keys::maskData)
+            .of(student);
+    workspace.holdIfInterrupted();
+    state.save(student, new GradingState.Scored(basis(execution), mark));
+    return mark;
+  }
+
+  private List<String> notes(Execution execution) {
+    List<String> notes =
+        new ArrayList<>(execution.leftKeys() ? List.of(LeakedCredentials.NOTE) : List.of());
+    if (execution.stop() != null) {
+      notes.add(
+          "Your code did not reach its end. %s%s. The checks show what it had done by then."
+              .formatted(
+                  execution.stop().reason(),
+                  execution.timedOut()
+                      ? " (%d s)".formatted(executions.timeout().toSeconds())
+                      : ""));
+    }
+    if (!execution.unread().isEmpty()) {
+      notes.add("Not run, or not understood: %s.".formatted(String.join("; ", execution.unread())));
+    }
+    return notes;
+  }
+
+  private StudentGrade score(Student student, String submissionHash) {
+    try (Tenant tenant = executions.lakeOf(student);
+        Lake lake = Lake.toLookAt(tenant, rubric.lab())) {
+      // The code could have changed its upload to suit its table.
+      LakeSeeder.upload(tenant, rubric.lab());
+      return scorer.score(student, submissionHash, lake);
+    }
+  }
+
+  private String basis(Execution execution) {
+    return execution.key() + " " + rubric.hash() + " " + rubric.lab().stepTimeout();
+  }
+}

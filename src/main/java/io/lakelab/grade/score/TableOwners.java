@@ -1,0 +1,91 @@
+package io.lakelab.grade.score;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import io.lakelab.catalog.CatalogAccess;
+import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.engine.TableResolver;
+import io.lakelab.environment.existing.Roster;
+import io.lakelab.lab.Lab;
+import io.lakelab.result.LakelabException;
+import io.lakelab.storage.Location;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.TableMetadata;
+
+/** Tells whether a table is one student's own, where the rows of a roster may share a catalog. */
+public final class TableOwners {
+  private final Map<Roster.Entry, Account> accounts = new LinkedHashMap<>();
+  private final Lab lab;
+  private final Map<List<Object>, Optional<String>> tableIds = new ConcurrentHashMap<>();
+
+  public TableOwners(Roster roster, Lab lab) {
+    this.lab = lab;
+    for (Roster.Entry entry : roster.entries()) {
+      try {
+        accounts.put(entry, requireNonNull(roster.lakehouse(entry).accounts().get(Role.LEARNER)));
+      } catch (LakelabException incomplete) {
+        // That row is reported by itself, and leads to no table.
+      }
+    }
+  }
+
+  /** Why the table may be someone else's, or nothing if it is this row's. */
+  public Optional<String> doubt(Roster.Entry entry, Snapshots table) {
+    Account own = requireNonNull(accounts.get(entry));
+    Map<Roster.Entry, Account> others = Maps.filterKeys(accounts, other -> !other.equals(entry));
+    boolean inOwnBucket =
+        Location.parse(table.metadata().location())
+            .filter(place -> place.bucket().equals(own.bucket()))
+            .isPresent();
+    if (inOwnBucket
+        && others.values().stream().noneMatch(other -> other.bucket().equals(own.bucket()))) {
+      return Optional.empty();
+    }
+    return others.entrySet().stream()
+        .filter(other -> sees(other.getKey(), other.getValue(), own, table))
+        .findFirst()
+        .map(
+            other ->
+                "The table %s is in %s's catalog too"
+                    .formatted(table.name(), other.getKey().name()))
+        .or(
+            () ->
+                Optional.of(
+                        "The table %s is in another namespace and another bucket"
+                            .formatted(table.name()))
+                    .filter(
+                        elsewhere ->
+                            !inOwnBucket
+                                && !table.name().namespace().equals(lab.names().namespace())))
+        .map(fact -> fact + ", so nothing shows that it is this student's.");
+  }
+
+  /** One address may lead each account to a catalog of its own, so only the table's id tells. */
+  private boolean sees(Roster.Entry other, Account account, Account own, Snapshots table) {
+    CatalogAccess catalog = account.catalog();
+    return catalog.isRest()
+        ? tableIds
+            .computeIfAbsent(List.of(other, table.name()), key -> tableId(catalog, table.name()))
+            .equals(Optional.of(table.metadata().uuid()))
+        : Objects.equals(catalog.properties().get("uri"), own.catalog().properties().get("uri"));
+  }
+
+  private static Optional<String> tableId(CatalogAccess access, TableResolver.Name name) {
+    try (RestCatalogClient catalog = new RestCatalogClient(access, Duration.ofSeconds(10))) {
+      return catalog.load(name.namespace(), name.table()).map(TableMetadata::uuid);
+    } catch (EngineError lockedOut) {
+      return Optional.empty();
+    }
+  }
+}

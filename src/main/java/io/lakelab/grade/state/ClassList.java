@@ -1,0 +1,125 @@
+package io.lakelab.grade.state;
+
+import com.google.common.base.Suppliers;
+import io.lakelab.grade.model.GradeStatus;
+import io.lakelab.grade.model.Student;
+import io.lakelab.grade.model.StudentGrade;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Everyone who has been graded into a folder for one lab, whichever run their work came with. */
+public final class ClassList {
+  private final GradingState state;
+  private final List<StudentGrade> published;
+  private final Map<String, StudentGrade> members = new TreeMap<>();
+
+  /**
+   * Each student has a file of their own, and marks.json stands in for a damaged published.json.
+   */
+  public ClassList(GradingState state, Path marksFile) {
+    this.state = state;
+    this.published = state.published().or(() -> GradingState.marksIn(marksFile)).orElse(List.of());
+
+    Optional<List<Path>> files = state.memberFiles();
+    Supplier<Map<Path, StudentGrade>> spare = Suppliers.memoize(this::withoutMemberFiles);
+    files.orElseGet(() -> List.copyOf(spare.get().keySet())).stream()
+        .flatMap(
+            file ->
+                GradingState.member(file)
+                    .or(() -> Optional.ofNullable(spare.get().get(file)))
+                    .stream())
+        .forEach(mark -> members.put(mark.student().name(), mark));
+    if (files.isEmpty()) {
+      members.values().forEach(state::enrol);
+    }
+  }
+
+  /** The marks of the last finished run, overrides included. */
+  public List<StudentGrade> published() {
+    return published;
+  }
+
+  /** Before any override, and without regard to a gradebook. */
+  public List<StudentGrade> marks() {
+    return List.copyOf(members.values());
+  }
+
+  /** The class's name for a student: the one that they have, and never another's. */
+  public Student identify(Student student) {
+    for (StudentGrade mark : members.values()) {
+      Student known = mark.student();
+      if (!isAbsent(mark)
+          && sharesId(known, student)
+          && bareName(known).equalsIgnoreCase(bareName(student))) {
+        return student.renamed(known.name());
+      }
+    }
+    return members.values().stream()
+        .filter(mark -> !isAbsent(mark) && mark.student().name().equalsIgnoreCase(student.name()))
+        .map(StudentGrade::student)
+        .findFirst()
+        .map(
+            known ->
+                student.ids().isEmpty() || known.ids().isEmpty()
+                    ? new Student(
+                        known.name(),
+                        student.ids().isEmpty() ? known.ids() : student.ids(),
+                        student.late())
+                    : student.renamed("%s (%s)".formatted(student.name(), student.ids().get(0))))
+        .orElse(student);
+  }
+
+  public void enrol(StudentGrade mark) {
+    dismiss(known -> isAbsent(known) && sharesId(known.student(), mark.student()));
+    if (!mark.equals(members.put(mark.student().name(), mark))) {
+      state.enrol(mark);
+    }
+  }
+
+  public void dismiss(Predicate<StudentGrade> test) {
+    for (StudentGrade mark : marks().stream().filter(test).toList()) {
+      members.remove(mark.student().name());
+      state.dismiss(mark.student());
+    }
+  }
+
+  /** Whether the student is known only from a gradebook. */
+  public static boolean isAbsent(StudentGrade mark) {
+    return mark.standing() == GradeStatus.MISSING && mark.submissionHash().isEmpty();
+  }
+
+  /** The class as the other files tell it. A scored mark is from before any override. */
+  private Map<Path, StudentGrade> withoutMemberFiles() {
+    Map<Path, StudentGrade> marks = new HashMap<>();
+    state.allScored().stream()
+        .filter(mark -> !mark.student().equals(Student.SOLUTION))
+        .forEach(mark -> marks.put(state.memberFile(mark.student()), mark));
+    published.forEach(
+        mark ->
+            marks.merge(
+                state.memberFile(mark.student()),
+                mark,
+                (scored, shown) ->
+                    scored.submissionHash().equals(shown.submissionHash())
+                            && (!shown.override().isEmpty()
+                                || shown.standing() == GradeStatus.UNKNOWN)
+                        ? scored
+                        : shown));
+    return marks;
+  }
+
+  private static boolean sharesId(Student one, Student other) {
+    return !Collections.disjoint(one.ids(), other.ids());
+  }
+
+  private static String bareName(Student student) {
+    return student.name().replace(" (%s)".formatted(student.ids().get(0)), "");
+  }
+}

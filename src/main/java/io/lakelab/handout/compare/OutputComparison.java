@@ -1,0 +1,199 @@
+package io.lakelab.handout.compare;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.lakelab.page.ExpectedOutput;
+import io.lakelab.page.OutputParser;
+import io.lakelab.page.OutputPart;
+import io.lakelab.result.Failure;
+import io.lakelab.result.LakelabException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a page's claim stands against what a block printed.
+ *
+ * @param compared false if the claim turned out to be about something else
+ * @param corrected the claim's lines as they should be, or as they are if some of it was never
+ *     printed
+ */
+public record OutputComparison(
+    boolean compared, @Nullable Failure failure, List<String> corrected) {
+  private static final int MOST_ROWS_WRITTEN = 50;
+
+  /**
+   * Judges each piece of the claim against the next printed piece of its kind.
+   *
+   * @param wholes for each table that {@code show()} cut short, the table with all its rows
+   */
+  public static OutputComparison on(
+      ExpectedOutput claim, String code, String output, List<String> wholes) {
+    List<OutputPart> claimed = OutputParser.parse(claim.lines());
+    List<OutputPart> printed = new ArrayList<>(OutputParser.parse(output.lines().toList()));
+    Iterator<String> whole = wholes.iterator();
+    Map<OutputPart, OutputPart> complete = new HashMap<>();
+    printed.stream()
+        .filter(piece -> piece.style() == OutputPart.Style.BOX && piece.shortened())
+        .forEach(
+            piece ->
+                complete.put(
+                    piece,
+                    whole.hasNext()
+                        ? Iterables.getFirst(
+                            OutputParser.parse(whole.next().lines().toList()), piece)
+                        : piece));
+    if (claimed.isEmpty()
+        || (!claim.certain() && claimed.stream().noneMatch(piece -> isAbout(piece, printed)))) {
+      return new OutputComparison(false, null, claim.lines());
+    }
+    List<String> corrected = new ArrayList<>();
+    Failure failure = null;
+    boolean correctable = true;
+    int copied = 0;
+    for (int i = 0; i < claimed.size(); i++) {
+      OutputPart piece = claimed.get(i);
+      Optional<OutputPart> partner =
+          takePartner(piece, claimed.subList(i, claimed.size()), printed, code, complete);
+      Optional<Failure> breach =
+          partner.isEmpty()
+              ? Optional.of(
+                  LakelabException.unmet(
+                          "The page shows \"%s\", and the code printed no such %s"
+                              .formatted(
+                                  Ascii.truncate(
+                                      piece.isTable()
+                                          ? String.join(" | ", piece.header())
+                                          : piece.raw().get(0).strip(),
+                                      80,
+                                      "..."),
+                                  piece.isTable() ? "table" : "text"))
+                      .failure())
+              : breach(piece, partner.get(), code, complete);
+      correctable &= partner.isPresent();
+      if (breach.isPresent()) {
+        failure = requireNonNullElse(failure, breach.get());
+        corrected.addAll(claim.lines().subList(copied, piece.first()));
+        corrected.addAll(partner.map(found -> redrawn(piece, found)).orElse(piece.raw()));
+        copied = piece.first() + piece.raw().size();
+      }
+    }
+    corrected.addAll(claim.lines().subList(copied, claim.lines().size()));
+    return new OutputComparison(true, failure, correctable ? corrected : claim.lines());
+  }
+
+  /**
+   * A page may leave a whole table out. Then the one that agrees is meant, or else the one most
+   * alike.
+   */
+  private static Optional<OutputPart> takePartner(
+      OutputPart piece,
+      List<OutputPart> stillClaimed,
+      List<OutputPart> printed,
+      String code,
+      Map<OutputPart, OutputPart> complete) {
+    Predicate<OutputPart> sameKind =
+        other -> piece.isTable() ? other.isTable() : other.style() == piece.style();
+    List<OutputPart> candidates = printed.stream().filter(sameKind).toList();
+    if (candidates.isEmpty()
+        && piece.style() == OutputPart.Style.TEXT
+        && stillClaimed.size() == 1) {
+      // spark-sql prints rows without a frame.
+      candidates = printed.stream().filter(OutputPart::isTable).toList();
+    }
+    List<OutputPart> choice =
+        candidates.subList(
+            0,
+            Math.min(
+                candidates.size(),
+                Math.max(
+                    1,
+                    candidates.size() - (int) stillClaimed.stream().filter(sameKind).count() + 1)));
+    Optional<OutputPart> partner =
+        choice.stream()
+            .filter(other -> breach(piece, other, code, complete).isEmpty())
+            .findFirst()
+            .or(
+                () ->
+                    Lists.reverse(choice).stream()
+                        .max(Comparator.comparingLong(other -> sharedColumns(piece, other))));
+    partner.ifPresent(printed::remove);
+    return partner;
+  }
+
+  private static Optional<Failure> breach(
+      OutputPart piece, OutputPart printed, String code, Map<OutputPart, OutputPart> complete) {
+    if (piece.style() != OutputPart.Style.TEXT) {
+      return TableMatcher.breach(
+          piece, piece.shortened() ? complete.getOrDefault(printed, printed) : printed, code);
+    }
+    OutputPart lines = TableMatcher.asLines(piece, code);
+    if (printed.isTable()
+        && !lines.rows().isEmpty()
+        && lines.rows().get(0).get(0).equalsIgnoreCase(String.join(" ", printed.header()))) {
+      lines =
+          new OutputPart(
+              lines.style(),
+              lines.header(),
+              lines.rows().subList(1, lines.rows().size()),
+              lines.shortened(),
+              lines.first(),
+              lines.raw());
+    }
+    return TableMatcher.breach(lines, TableMatcher.asLines(printed, code), code);
+  }
+
+  /**
+   * What was printed, in the page's own style, and no longer than the page had it if that was
+   * shortened.
+   */
+  private static List<String> redrawn(OutputPart piece, OutputPart found) {
+    int kept = piece.shortened() ? Math.max(1, piece.rows().size()) : MOST_ROWS_WRITTEN;
+    if (!found.isTable() || (piece.style() == found.style() && found.rows().size() <= kept)) {
+      return found.raw().stream()
+          .filter(
+              line ->
+                  !line.matches("\\(\\d+ rows?\\)")
+                      || piece.raw().stream().anyMatch(old -> old.strip().startsWith("(")))
+          .toList();
+    }
+    List<List<String>> rows = new ArrayList<>(found.rows().stream().limit(kept).toList());
+    if (found.shortened() || found.rows().size() > kept) {
+      rows.add(Collections.nCopies(found.header().size(), "..."));
+    }
+    if (!piece.isTable()) {
+      return rows.stream().map(row -> String.join("\t", row)).toList();
+    }
+    rows.add(0, found.header());
+    return piece.style().render(rows);
+  }
+
+  private static boolean isAbout(OutputPart piece, List<OutputPart> printed) {
+    boolean drawnByAnEngine =
+        piece.style() != OutputPart.Style.MARKDOWN && piece.style() != OutputPart.Style.TEXT;
+    return printed.stream()
+        .anyMatch(
+            other ->
+                piece.isTable()
+                    ? other.isTable()
+                        && (drawnByAnEngine
+                            || 2 * sharedColumns(piece, other) > piece.header().size())
+                    : other.style() == piece.style());
+  }
+
+  private static long sharedColumns(OutputPart left, OutputPart right) {
+    return left.header().stream()
+        .filter(name -> right.header().stream().anyMatch(name::equalsIgnoreCase))
+        .count();
+  }
+}

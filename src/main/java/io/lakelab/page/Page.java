@@ -1,0 +1,141 @@
+package io.lakelab.page;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
+import io.lakelab.input.TextFile;
+import io.lakelab.result.LakelabException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
+
+/**
+ * A Markdown page or a notebook, read and checked for mistakes of form.
+ *
+ * @param text as it is on disk, but for a byte-order mark
+ */
+public record Page(Path file, String text, List<Block> blocks) {
+  private static final int MOST_BLOCKS = 2000;
+  private static final int MOST_READINGS = 20;
+  private static final Pattern HTML_ROW = Pattern.compile("(?s)<tr\\b.*?</tr>");
+  private static final Pattern HTML_CELL = Pattern.compile("(?s)<t[hd]\\b[^>]*>(.*?)</t[hd]>");
+
+  public static Page read(Path file) {
+    boolean notebook = file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb");
+    String text = TextFile.read(file, notebook ? Notebook.LIMIT_BYTES : TextFile.LIMIT_BYTES);
+    BlockCollector outline = new BlockCollector(TextFile.show(file));
+    if (notebook) {
+      Notebook.parse(text, TextFile.show(file)).cells().forEach(cell -> read(cell, outline));
+    } else {
+      MarkdownWalker.read(text, 1, MarkdownWalker.Fences.RUN, outline);
+    }
+    Page page = new Page(file, text, outline.blocks());
+    if (page.blocks().size() > MOST_BLOCKS || page.readings().size() > MOST_READINGS) {
+      throw LakelabException.badInput(
+          "%s is past the limit of %d blocks or %d alternatives."
+              .formatted(TextFile.show(file), MOST_BLOCKS, MOST_READINGS - 1));
+    }
+    return page;
+  }
+
+  /**
+   * The ways through the page: the first choice everywhere, each later tab, and each alternative.
+   */
+  public List<List<Block>> readings() {
+    Map<Integer, List<Integer>> options =
+        blocks.stream()
+            .filter(block -> block.skip().isEmpty())
+            .map(Block::variant)
+            .distinct()
+            .collect(
+                Collectors.groupingBy(
+                    Block.Variant::group,
+                    Collectors.mapping(Block.Variant::option, Collectors.toList())));
+    Stream<Predicate<Block.Variant>> wishes =
+        Stream.concat(
+            Stream.of(variant -> false),
+            blocks.stream()
+                .map(Block::variant)
+                .distinct()
+                .map(
+                    wish ->
+                        variant ->
+                            wish.tab()
+                                ? variant.tab() && variant.option() == wish.option()
+                                : variant.equals(wish)));
+    return wishes
+        .limit(MOST_BLOCKS)
+        .map(
+            wish ->
+                blocks.stream()
+                    .filter(
+                        block ->
+                            !block.skip().isEmpty()
+                                || block.variant().option()
+                                    == chosen(block.variant(), options, wish))
+                    .toList())
+        .distinct()
+        .toList();
+  }
+
+  private static int chosen(
+      Block.Variant variant, Map<Integer, List<Integer>> options, Predicate<Block.Variant> wish) {
+    List<Integer> runnable = requireNonNull(options.get(variant.group()));
+    return runnable.stream()
+        .filter(option -> wish.test(new Block.Variant(variant.group(), option, variant.tab())))
+        .findFirst()
+        .orElse(runnable.get(0));
+  }
+
+  private static void read(Notebook.Entry cell, BlockCollector outline) {
+    if (cell.type().equals("markdown")) {
+      MarkdownWalker.read(cell.source(), cell.line(), MarkdownWalker.Fences.IGNORED, outline);
+    } else if (cell.isCode()) {
+      outline.code(Block.Language.PYTHON, cell.source(), cell.line(), "");
+      outline.output(
+          new ExpectedOutput(
+              cell.line(),
+              Streams.stream(cell.outputs()).flatMap(output -> saved(output).lines()).toList(),
+              true,
+              new ExpectedOutput.Span(cell.outputsStart(), cell.outputsEnd())));
+    }
+  }
+
+  /** A saved output as text. Logs and the names of objects are no claims. */
+  private static String saved(JsonNode output) {
+    if (output.has("ename")) {
+      return "Error: " + output.path("evalue").asText().lines().findFirst().orElse("");
+    }
+    if (output.has("text")) {
+      return output.path("name").asText().equals("stderr")
+          ? ""
+          : Notebook.text(output.path("text"));
+    }
+    String plain = Notebook.text(output.path("data").path("text/plain"));
+    if (!plain.matches("(?s)<.*>|DataFrame\\[.*")) {
+      return plain;
+    }
+    List<List<String>> rows =
+        HTML_ROW
+            .matcher(Notebook.text(output.path("data").path("text/html")))
+            .results()
+            .map(
+                row ->
+                    HTML_CELL
+                        .matcher(row.group())
+                        .results()
+                        .map(cell -> StringEscapeUtils.unescapeHtml4(cell.group(1).strip()))
+                        .toList())
+            .toList();
+    return rows.isEmpty() || rows.stream().anyMatch(row -> row.size() != rows.get(0).size())
+        ? ""
+        : String.join("\n", OutputPart.Style.BOX.render(rows));
+  }
+}

@@ -1,0 +1,181 @@
+package io.lakelab.program;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Account;
+import io.lakelab.engine.Endpoints;
+import io.lakelab.engine.Role;
+import io.lakelab.engine.SparkClient;
+import io.lakelab.environment.LocalSpark;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.Names;
+import io.lakelab.lab.Parameter;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All that the Python runner is told about the lake that a learner's code works on. */
+final class RunnerConfig {
+  static final ObjectMapper JSON = new ObjectMapper();
+
+  private static final int ROWS_FOR_A_HANDOUT = 2000;
+  private static final int ROWS_IN_A_NOTEBOOK = 20;
+
+  private final Lab lab;
+  private final Endpoints endpoints;
+  private final Account account;
+  private final Programs.Author author;
+  private final Pattern ownCatalogNames;
+
+  RunnerConfig(Lab lab, Endpoints endpoints, Programs.Author author) {
+    this.lab = lab;
+    this.endpoints = endpoints;
+    this.account = endpoints.account(Role.LEARNER);
+    this.author = author;
+    this.ownCatalogNames =
+        Pattern.compile(
+            author != Programs.Author.HANDOUT
+                ? ownCatalogNames(lab.names())
+                : lab.isBlank() && !lab.names().aliases().isEmpty()
+                    ? "(?<![\\w./-])(?:%s)(?=\\.\\w)"
+                        .formatted(String.join("|", lab.names().aliases()))
+                    : "(?!)");
+  }
+
+  int rowsShown() {
+    return author == Programs.Author.HANDOUT ? ROWS_FOR_A_HANDOUT : ROWS_IN_A_NOTEBOOK;
+  }
+
+  /**
+   * A statement with the learner's own catalog named as the lab's, as the runner does for Spark.
+   */
+  String renamed(String sql) {
+    return ownCatalogNames.matcher(sql).replaceAll(account.catalog().name());
+  }
+
+  Set<Integer> ports() {
+    return Set.of(
+        account.storage().endpoint().getPort(),
+        URI.create(requireNonNull(account.catalog().properties().get("uri"))).getPort());
+  }
+
+  /** Spark's settings, as the defaults of every context that the code starts. */
+  List<String> systemProperties() {
+    Map<String, String> settings =
+        new LinkedHashMap<>(
+            lab.fixtures().areLarge() || author == Programs.Author.HANDOUT
+                ? Map.of()
+                : SparkClient.SMALL_DATA);
+    settings.putAll(endpoints.contextSettings());
+    settings.putAll(fixedSettings());
+    settings.put("spark.app.name", "lakelab");
+    if (lab.isBlank()) {
+      settings.put("spark.sql.defaultCatalog", account.catalog().name());
+      settings.put(
+          "spark.sql.catalog.%s.default-namespace".formatted(account.catalog().name()),
+          lab.names().namespace());
+    }
+    return settings.entrySet().stream().map(setting -> "-D" + setting).toList();
+  }
+
+  Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(LocalSpark.LOOPBACK);
+    variables.putAll(
+        Map.of(
+            "AWS_ACCESS_KEY_ID",
+            value(Parameter.ACCESS_KEY),
+            "AWS_SECRET_ACCESS_KEY",
+            value(Parameter.SECRET_KEY),
+            "AWS_REGION",
+            value(Parameter.REGION),
+            "AWS_EC2_METADATA_DISABLED",
+            "true"));
+    lab.parameters()
+        .forEach(
+            (name, meaning) ->
+                Stream.of(name, name.toUpperCase(Locale.ROOT))
+                    .forEach(spelling -> variables.put(spelling, value(meaning))));
+    return variables;
+  }
+
+  String json(List<String> java, Map<Integer, String> sockets) throws IOException {
+    return JSON.writeValueAsString(
+        ImmutableMap.builder()
+            .put("java", java)
+            .put("sockets", sockets)
+            .put("fixedSettings", fixedSettings())
+            .put("catalog", account.catalog().name())
+            .put("catalogProperties", account.catalog().properties())
+            .put("sharedCatalog", endpoints.sharedCatalog())
+            .put("ownCatalogNames", ownCatalogNames.pattern())
+            .put("rowsShown", rowsShown())
+            .put("showsAll", author == Programs.Author.HANDOUT)
+            .put("parameters", Maps.transformValues(lab.parameters(), Parameter::key))
+            .put(
+                "values",
+                Stream.of(Parameter.values())
+                    .collect(Collectors.toMap(Parameter::key, this::value)))
+            .buildOrThrow());
+  }
+
+  /** The settings that the code cannot change, whatever it asks for. */
+  private Map<String, String> fixedSettings() {
+    Map<String, String> fixed =
+        new LinkedHashMap<>(
+            Maps.filterKeys(LocalSpark.SETTINGS, key -> !key.equals("spark.app.name")));
+    account
+        .storage()
+        .hadoopProperties()
+        .forEach((key, value) -> fixed.put("spark.hadoop." + key, value));
+    fixed.putAll(
+        Map.of(
+            "spark.master",
+            "local[2]",
+            "spark.sql.catalogImplementation",
+            "in-memory",
+            "spark.hadoop.fs.s3a.impl",
+            "org.apache.hadoop.fs.s3a.S3AFileSystem"));
+    return fixed;
+  }
+
+  private String value(Parameter meaning) {
+    return switch (meaning) {
+      case ACCESS_KEY -> account.storage().accessKey();
+      case SECRET_KEY -> account.storage().secretKey();
+      case ENDPOINT -> account.storage().endpoint().toString();
+      case REGION -> account.storage().region();
+      case BUCKET -> account.bucket();
+      case CATALOG -> account.catalog().name();
+      case NAMESPACE -> lab.names().namespace();
+      case LEARNER -> lab.names().learner();
+    };
+  }
+
+  /**
+   * Matches what a learner calls their own catalog: the lab's name with their account in place of
+   * the handout's or, where the name holds no account, whatever stands before the lab's namespace.
+   * Python reads the same pattern.
+   */
+  private static String ownCatalogNames(Names names) {
+    String others =
+        Stream.concat(Stream.of(names.sharedCatalog(), "spark_catalog"), names.aliases().stream())
+            .collect(joining("|"));
+    String name =
+        names.catalog().contains(names.learner())
+            ? names.catalog().replace(names.learner(), "\\w+") + "(?![\\w'-])"
+            : "[A-Za-z_]\\w*(?=[`\"]?\\.[`\"]?" + names.namespace() + "\\b)";
+    return "(?<![\\w./-])(?<!\\.[`\"])(?!(?:%s)\\b)%s".formatted(others, name);
+  }
+}

@@ -1,0 +1,185 @@
+package io.lakelab.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.input.TextFile;
+import io.lakelab.process.Cache;
+import io.lakelab.process.DirectoryLock;
+import io.lakelab.process.Terminal;
+import io.lakelab.process.Workspace;
+import io.lakelab.result.LakelabException;
+import io.lakelab.result.Results;
+import io.lakelab.toolchain.LauncherArchive;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The folder of a job's report, held for one run. */
+public final class ReportFolder implements AutoCloseable {
+  static final List<String> FILES = List.of("index.html", "results.json", "junit.xml");
+  private static final Pattern LOG =
+      Pattern.compile(
+          "(lakelab|spark|trino|sandbox|minio|catalog|install-(jdk|pyspark)-[\\d.]+)\\.log");
+
+  private final Path folder;
+  private final DirectoryLock claim;
+  private final WrittenFiles written;
+  private String section = "";
+  private Consumer<String> notices = notice -> {};
+
+  private ReportFolder(Path folder, DirectoryLock claim) throws IOException {
+    this.folder = folder;
+    this.claim = claim;
+    this.written = new WrittenFiles(folder);
+    for (String log :
+        WrittenFiles.names(folder.resolve("logs")).filter(LOG.asMatchPredicate()).toList()) {
+      Files.delete(folder.resolve("logs").resolve(log));
+    }
+  }
+
+  /**
+   * Takes the folder or, while another run has it, the same name with a number. Its old report
+   * goes, lest it pass for the new one.
+   */
+  public static ReportFolder claimOrNext(Path wanted) {
+    Path base = wanted.toAbsolutePath().normalize();
+    ReportFolder output =
+        IntStream.iterate(1, number -> number + 1)
+            .mapToObj(number -> number == 1 ? base : Path.of(base + "-" + number))
+            .filter(folder -> folder.equals(base) || WrittenFiles.mayWriteInto(folder, Set.of()))
+            .flatMap(folder -> claim(folder, Set.of()).stream())
+            .findFirst()
+            .orElseThrow();
+    output.delete(FILES::contains);
+    return output;
+  }
+
+  /**
+   * Takes the folder as it is, unless another run has it. One with someone else's files is refused.
+   *
+   * @param inputs files of the job's that the folder may hold
+   */
+  public static Optional<ReportFolder> claim(Path wanted, Set<Path> inputs) {
+    Path folder = wanted.toAbsolutePath().normalize();
+    if (!WrittenFiles.mayWriteInto(
+        folder,
+        inputs.stream()
+            .map(input -> input.toAbsolutePath().normalize())
+            .collect(Collectors.toSet()))) {
+      throw LakelabException.badInput(
+          "%s holds files that lakelab did not write. Give --out a new or empty folder."
+              .formatted(TextFile.show(folder)));
+    }
+    try {
+      Optional<DirectoryLock> claim = DirectoryLock.of(Files.createDirectories(folder));
+      return claim.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new ReportFolder(folder, claim.get()));
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** From now on the report's files go into this folder within the claimed one. */
+  public void enter(String subfolder) {
+    section = subfolder + "/";
+  }
+
+  public Path folder() {
+    return folder.resolve(section);
+  }
+
+  public Path index() {
+    return folder().resolve("index.html");
+  }
+
+  /** A workspace whose logs go beside the report. */
+  public Workspace workspace(Terminal terminal) {
+    notices = terminal::line;
+    Workspace workspace = new Workspace(Cache.standard(), terminal, folder.resolve("logs"));
+    LauncherArchive.keep(workspace);
+    return workspace;
+  }
+
+  /** Writes the usual report, and returns the results as written: with their secrets masked. */
+  @CanIgnoreReturnValue
+  public Results write(Results results) {
+    return write(results, masked -> Html.page("results", Map.of("results", masked)));
+  }
+
+  /** The same, with a page of the job's own. */
+  @CanIgnoreReturnValue
+  public Results write(Results results, Function<Results, String> page) {
+    Results masked = Json.masked(results, Results.class);
+    write("results.json", Json.text(masked));
+    write("junit.xml", JunitXml.of(masked));
+    write("index.html", page.apply(masked));
+    return masked;
+  }
+
+  /** Writes one more file of the report. */
+  public void write(String name, String content) {
+    try {
+      written
+          .write(section + name, content)
+          .ifPresent(
+              moved ->
+                  notices.accept(
+                      "%s was not as lakelab wrote it, and has been moved to %s."
+                          .formatted(name, TextFile.show(moved))));
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** Deletes the report's files of some names, if they are as lakelab wrote them. */
+  public void delete(Predicate<String> names) {
+    try {
+      written.delete(
+          name -> name.startsWith(section) && names.test(name.substring(section.length())));
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  /** Writes a file anywhere, so that a reader sees all of it or none. */
+  public static void replace(Path target, String content) {
+    Path file = target.toAbsolutePath();
+    try {
+      Files.createDirectories(file.getParent());
+      Path draft =
+          Files.write(
+              file.resolveSibling("." + file.getFileName() + ".draft"), content.getBytes(UTF_8));
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (claim) {
+      written.save();
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  private static LakelabException unwritable(Path folder, IOException cause) {
+    return LakelabException.badInput(
+        "Cannot write the report to %s (%s). Choose another folder with --out."
+            .formatted(TextFile.show(folder), cause));
+  }
+}

@@ -1,0 +1,198 @@
+package io.lakelab.steps;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.diagnosis.EngineError;
+import io.lakelab.diagnosis.NotCheckableException;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.result.Owner;
+import io.lakelab.storage.Location;
+import io.lakelab.table.Column;
+import io.lakelab.table.Comparison;
+import io.lakelab.table.Difference;
+import io.lakelab.table.Rows;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A file that a learner put in their bucket, read as Spark would read it with the right options.
+ */
+record UploadedFile(Lake lake, Location object, String format) {
+  private static final int MOST_FILES = 20;
+  private static final Map<String, String> FORMATS =
+      Map.of(
+          "csv", "csv", "tsv", "csv", "txt", "csv", "parquet", "parquet", "json", "json", "jsonl",
+          "json");
+
+  /**
+   * Spark's defaults take neither doubled quotes nor line ends in a cell, and a learner may have
+   * said so.
+   */
+  private static final Map<String, String> SPREADSHEET_QUOTING =
+      Map.of("escape", "\"", "multiLine", "true");
+
+  /** The data files at a key, or below one that ends in a slash. */
+  static List<UploadedFile> at(Lake lake, String key) {
+    Location place = lake.folder().resolve(key);
+    List<UploadedFile> uploads =
+        lake.once(List.of("objects", place), () -> lake.storage().list(place, 1000)).stream()
+            .filter(object -> key.endsWith("/") || object.equals(place))
+            .flatMap(
+                object ->
+                    Stream.ofNullable(
+                            FORMATS.get(
+                                com.google.common.io.Files.getFileExtension(object.key())
+                                    .toLowerCase(Locale.ROOT)))
+                        .map(format -> new UploadedFile(lake, object, format)))
+            .toList();
+    if (uploads.isEmpty() || uploads.size() > MOST_FILES) {
+      throw new NotCheckableException(
+          "There %s at %s to compare the table with"
+              .formatted(
+                  uploads.isEmpty()
+                      ? "is no CSV, Parquet or JSON file"
+                      : "are more than %d files".formatted(MOST_FILES),
+                  place));
+    }
+    return uploads;
+  }
+
+  /** Whether a table has a column for each name in the file's header. */
+  boolean hasNamesIn(Snapshots table) {
+    return names().stream()
+        .allMatch(name -> table.metadata().schema().caseInsensitiveFindField(name) != null);
+  }
+
+  private List<String> names() {
+    return columns(Map.of()).stream().map(Column::name).toList();
+  }
+
+  /** Whether Spark would infer a type other than text for some column. */
+  boolean hasTypedColumn() {
+    return columns(Map.of("inferSchema", "true")).stream()
+        .anyMatch(column -> !column.type().equals("string"));
+  }
+
+  /** The file against a table's rows, whatever types the table gave the cells. */
+  Difference compareWith(Rows table) {
+    return lake.once(List.of(object, table), () -> compare(table));
+  }
+
+  /**
+   * Whether the table seems to hold the file's rows, read with options that the kit does not know.
+   */
+  boolean mayBeReadOtherwise(Rows table) {
+    Difference difference = compareWith(table);
+    return difference.hasSameColumns()
+        && Comparison.align(table, names()).isPresent()
+        && difference.expected().size() == table.size()
+        && IntStream.range(0, difference.expected().columns().size())
+            .anyMatch(
+                i ->
+                    difference.expected().columns().get(i).type().equals("string")
+                        && !difference.actual().columns().get(i).type().equals("string"));
+  }
+
+  private Difference compare(Rows table) {
+    List<String> names = names();
+    // A table without the file's names is compared by position, so that they cost marks once.
+    Rows actual = Comparison.align(table, names).orElse(table);
+    if (actual.columns().size() != names.size() || !format.equals("csv")) {
+      return Comparison.TOLERANT.compare(rows(Map.of()), actual);
+    }
+    Difference difference = compareCsv(actual, Map.of());
+    if (difference.isEmpty()) {
+      return difference;
+    }
+    Difference quoted = compareCsv(actual, SPREADSHEET_QUOTING);
+    return quoted.missing().size() < difference.missing().size() ? quoted : difference;
+  }
+
+  private Difference compareCsv(Rows actual, Map<String, String> dialect) {
+    Map<String, String> options = new HashMap<>(dialect);
+    options.putAll(
+        Map.of(
+            "schema",
+            actual.columns().stream()
+                .map(column -> Engine.SPARK.quoted(column.name()) + " " + column.type())
+                .collect(joining(", ")),
+            "mode",
+            "FAILFAST"));
+    try {
+      return Comparison.TOLERANT.compare(rows(options), actual);
+    } catch (EngineError error) {
+      if (error.failure().owner() != Owner.LAB) {
+        throw error;
+      }
+      // The file does not fit the table's types, so it is read under its own.
+      options.keySet().removeAll(Set.of("schema", "mode"));
+      options.put("inferSchema", "true");
+      return Comparison.TOLERANT.compare(rows(options).renamed(actual.names()), actual);
+    }
+  }
+
+  private List<Column> columns(Map<String, String> options) {
+    return lake.endpoints().spark().answers().get(key("columns", options), () -> read(options));
+  }
+
+  private Rows rows(Map<String, String> options) {
+    return lake.endpoints()
+        .spark()
+        .answers()
+        .get(
+            key("rows", options),
+            () -> {
+              read(options);
+              return lake.inspector().collect().rows();
+            });
+  }
+
+  /** A whole class uploads the same bytes, which Spark need read only once. */
+  private List<Object> key(String what, Map<String, String> options) {
+    return List.of(
+        what,
+        format,
+        Map.copyOf(options),
+        lake.once(List.of("hash", object), () -> lake.storage().sha256(object)));
+  }
+
+  @CanIgnoreReturnValue
+  private List<Column> read(Map<String, String> given) {
+    Map<String, String> options = new LinkedHashMap<>();
+    if (format.equals("csv")) {
+      String header =
+          lake.once(
+              List.of("header", object),
+              () ->
+                  lake.storage()
+                      .beginning(object, 1 << 14)
+                      .orElse("")
+                      .lines()
+                      .findFirst()
+                      .orElse(""));
+      options.putAll(
+          Map.of(
+              "header",
+              "true",
+              "sep",
+              Stream.of(",", ";", "\t", "|")
+                  .max(
+                      Comparator.comparingInt(
+                          separator -> CharMatcher.anyOf(separator).countIn(header)))
+                  .orElseThrow()));
+      options.putAll(given);
+    }
+    return lake.inspector().read(format, object.toString(), options);
+  }
+}

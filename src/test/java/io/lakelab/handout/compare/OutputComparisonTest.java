@@ -1,0 +1,106 @@
+package io.lakelab.handout.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.lakelab.page.ExpectedOutput;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class OutputComparisonTest {
+  private static final String PRINTED =
+      """
+      +---+-------------------------+-----+
+      |id |name                     |price|
+      +---+-------------------------+-----+
+      |1  |Chevrolet Chevelle Malibu|2.50 |
+      |2  |a|b                      |NULL |
+      |3  |rye                      |2.50 |
+      +---+-------------------------+-----+
+      """;
+
+  static Stream<Arguments> claims() {
+    String header = "| id | name | price |\n|--|--|--|\n";
+    String first = "| 1 | Chevrolet Chevell... | 2.5 |\n";
+    String second = "| 2 | a\\|b | null |\n";
+    String third = "| 3 | `rye` | 2.5 |\n";
+    return Stream.of(
+        arguments("SELECT", header + third + first + second, ""),
+        arguments("ORDER BY id", header + third + first + second, "another order"),
+        arguments("ORDER BY id", header + first + "| ... |\n" + third, ""),
+        arguments("rank() OVER (ORDER BY id)", header + third + first + second, ""),
+        arguments("SELECT", header + first + third, "expected 2 rows, found 3"),
+        arguments(
+            "SELECT", header + first + second + third.replace("2.5", "2.6"), "1 of 3 rows differs"),
+        arguments(
+            "SELECT",
+            header + third.replace("rye", "oat") + "...",
+            "1 rows that the code did not give"),
+        arguments("SELECT", header + first + second + third + third, "expected 4 rows"),
+        arguments("SELECT", "| id | ... |\n|--|--|\n| 1 | ... |\n| 2 | ... |\n| 3 | ... |", ""),
+        arguments(
+            "SELECT", "| id | title | price |\n|--|--|--|\n" + third, "The page shows the columns"),
+        arguments("SELECT", "3\trye\t2.5\n...", ""),
+        arguments("SELECT", "root\n |-- id: int", "printed no such text"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("claims")
+  void aClaimIsJudgedAsATable(String code, String shown, String complaint) {
+    OutputComparison verdict =
+        OutputComparison.on(
+            new ExpectedOutput(1, shown.lines().toList(), true, null), code, PRINTED, List.of());
+    assertThat(verdict.compared()).isTrue();
+    if (complaint.isEmpty()) {
+      assertThat(verdict.failure()).isNull();
+    } else {
+      assertThat(verdict.failure().message()).contains(complaint);
+    }
+  }
+
+  @Test
+  void snapshotIdsInRowsWithoutAFrameAreNotCompared() {
+    ExpectedOutput claim =
+        new ExpectedOutput(1, List.of("main  BRANCH  1234567890123456789"), true, null);
+    String printed = "main BRANCH 987654321098765432\n";
+
+    assertThat(OutputComparison.on(claim, "SELECT * FROM db.t.refs", printed, List.of()).failure())
+        .isNull();
+    assertThat(
+            OutputComparison.on(
+                    claim, "SELECT * FROM db.t.refs", printed.replace("BRANCH", "TAG"), List.of())
+                .failure())
+        .isNotNull();
+    assertThat(OutputComparison.on(claim, "SELECT * FROM db.t", printed, List.of()).failure())
+        .isNotNull();
+  }
+
+  @Test
+  void aLineThatEndsInDotsExcusesNoOther() {
+    assertThat(
+            OutputComparison.on(
+                    new ExpectedOutput(1, List.of("Loading...", "Rows loaded: 406"), true, null),
+                    "",
+                    "Loading...\nRows loaded: 407\n",
+                    List.of())
+                .failure())
+        .isNotNull();
+  }
+
+  @Test
+  void aTableAfterOtherProseAboutOtherColumnsIsNoClaim() {
+    assertThat(
+            OutputComparison.on(
+                    new ExpectedOutput(
+                        1, List.of("| Where | Name |", "|--|--|", "| Jupyter | my |"), false, null),
+                    "SELECT",
+                    PRINTED,
+                    List.of())
+                .compared())
+        .isFalse();
+  }
+}
