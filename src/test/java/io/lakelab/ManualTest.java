@@ -42,6 +42,7 @@ class ManualTest {
           DockerfileTest.GRADE,
           // ContainersTest, and this very suite with its benchmark.
           "lakelab verify --env containers",
+          "mvn test -Pself-test -Dgroups=quick",
           "mvn verify -Pself-test",
           "mvn verify -Pself-test,full",
           "mvn test -Pself-test -Dtest=Benchmark");

@@ -26,12 +26,13 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one scenario works on: a site's addresses and keys, and names of its own. Clients are opened
- * when first used. Short names and placeholders always mean the learner's things, whoever acts.
+ * What one scenario works on: a lakehouse's addresses and keys, and names of its own. Clients are
+ * opened when first used. Short names and placeholders always mean the learner's things, whoever
+ * acts.
  */
 public final class Lake implements AutoCloseable {
   private final Endpoints endpoints;
-  private final LakeNames scope;
+  private final LakeNames lakeNames;
   private final Lab lab;
   private final Set<Need> needs;
   private final Keeper keeper;
@@ -48,7 +49,7 @@ public final class Lake implements AutoCloseable {
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
 
-  /** The environment's side of a loan. */
+  /** The environment's side of a lease. */
   public interface Keeper {
     /** For a lake that goes when its environment does. */
     Keeper NONE = lake -> {};
@@ -63,9 +64,9 @@ public final class Lake implements AutoCloseable {
     void takeBack(Lake lake);
   }
 
-  public Lake(Endpoints endpoints, LakeNames scope, Lab lab, Set<Need> needs, Keeper keeper) {
+  public Lake(Endpoints endpoints, LakeNames lakeNames, Lab lab, Set<Need> needs, Keeper keeper) {
     this.endpoints = endpoints;
-    this.scope = scope;
+    this.lakeNames = lakeNames;
     this.lab = lab;
     this.needs = needs;
     this.keeper = keeper;
@@ -105,16 +106,16 @@ public final class Lake implements AutoCloseable {
   }
 
   public String namespace() {
-    return scope.namespace();
+    return lakeNames.namespace();
   }
 
   /** The lake's folder in the learner's bucket. */
   public Location folder() {
-    return new Location(endpoints.account(Role.LEARNER).bucket(), scope.prefix());
+    return new Location(endpoints.account(Role.LEARNER).bucket(), lakeNames.prefix());
   }
 
   public Location sharedFolder() {
-    return new Location(endpoints.sharedBucket(), scope.prefix());
+    return new Location(endpoints.sharedBucket(), lakeNames.prefix());
   }
 
   /** The full name of the lake's namespace in an engine. */
@@ -142,7 +143,7 @@ public final class Lake implements AutoCloseable {
     Account account = endpoints.account(role);
     keeper.sawActor(role);
     // Without this, a mistyped key would look like a rule that keeps people apart.
-    storage(role).list(new Location(account.bucket(), scope.prefix()), 1);
+    storage(role).list(new Location(account.bucket(), lakeNames.prefix()), 1);
     actor = role;
   }
 
@@ -156,7 +157,7 @@ public final class Lake implements AutoCloseable {
         key ->
             new StorageClient(
                 endpoints.account(role).storage(),
-                scope.writes(),
+                lakeNames.writes(),
                 lab.stepTimeout(),
                 journal::add));
   }
@@ -169,7 +170,7 @@ public final class Lake implements AutoCloseable {
               actor,
               role ->
                   new TrinoSession(
-                      endpoints.trino(role), scope.writes(), lab.stepTimeout(), journal));
+                      endpoints.trino(role), lakeNames.writes(), lab.stepTimeout(), journal));
     };
   }
 
@@ -201,7 +202,7 @@ public final class Lake implements AutoCloseable {
       CatalogAccess access = endpoints.account(Role.LEARNER).catalog();
       catalog =
           access.isRest()
-              ? new RestCatalogClient(access, scope.writes(), lab.stepTimeout())
+              ? new RestCatalogClient(access, lakeNames.writes(), lab.stepTimeout())
               : catalogThroughSpark();
     }
     return catalog;
@@ -279,7 +280,8 @@ public final class Lake implements AutoCloseable {
       settings.putAll(SparkClient.SMALL_DATA);
     }
     settings.putAll(accountSettings);
-    return new SparkClient(endpoints.spark(), settings, scope.writes(), lab.stepTimeout(), journal);
+    return new SparkClient(
+        endpoints.spark(), settings, lakeNames.writes(), lab.stepTimeout(), journal);
   }
 
   private String catalogIn(Engine engine) {

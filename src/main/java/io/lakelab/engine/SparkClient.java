@@ -55,7 +55,7 @@ public final class SparkClient implements SqlSession {
   private static final Logger LOG = LoggerFactory.getLogger(SparkClient.class);
 
   private final WorkerProcess process;
-  private final StorageKeyGate turns;
+  private final StorageKeyGate gate;
   private final Map<String, String> storageSettings;
   private final int id;
   private final Duration limit;
@@ -72,7 +72,7 @@ public final class SparkClient implements SqlSession {
       Duration limit,
       Journal journal) {
     this.process = engine.process();
-    this.turns = engine.turns();
+    this.gate = engine.gate();
 
     this.id = engine.newSessionId();
     this.limit = limit;
@@ -197,7 +197,7 @@ public final class SparkClient implements SqlSession {
 
   private void exchange(Request request, Consumer<Reply> replies) {
     try {
-      turns.take(storageSettings, () -> process.call(request, limit, replies));
+      gate.take(storageSettings, () -> process.call(request, limit, replies));
     } catch (WorkerProcess.Trouble e) {
       throw EngineError.of(Engine.SPARK.label(), e.causes());
     }

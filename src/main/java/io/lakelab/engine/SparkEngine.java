@@ -42,7 +42,7 @@ public final class SparkEngine implements AutoCloseable {
   private final Workspace workspace;
   private final AtomicInteger sessions = new AtomicInteger();
   private final AnswerCache answers = new AnswerCache(ANSWERS_KEPT);
-  private final StorageKeyGate turns = new StorageKeyGate(TELLING_WAIT);
+  private final StorageKeyGate gate = new StorageKeyGate(TELLING_WAIT);
   private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
 
@@ -94,11 +94,11 @@ public final class SparkEngine implements AutoCloseable {
    */
   public int upsets() {
     return (int) processes.stream().filter(process -> !process.isAlive()).count()
-        + turns.longWaits();
+        + gate.longWaits();
   }
 
-  StorageKeyGate turns() {
-    return turns;
+  StorageKeyGate gate() {
+    return gate;
   }
 
   int newSessionId() {

@@ -40,7 +40,7 @@ final class BatchGrader {
   private final GradingState state;
   private final int jobs;
   private final SubmissionRunner executions;
-  private final ExecutionScorer marker;
+  private final ExecutionScorer scorer;
 
   private enum Try {
     FIRST,
@@ -60,7 +60,7 @@ final class BatchGrader {
     this.state = state;
     this.jobs = limits.jobs();
     this.executions = new SubmissionRunner(lab, environment, workspace, state, limits);
-    this.marker = new ExecutionScorer(rubric, executions, state, workspace);
+    this.scorer = new ExecutionScorer(rubric, executions, state, workspace);
   }
 
   /** How many submissions have had their code run. */
@@ -79,7 +79,7 @@ final class BatchGrader {
     return submissionCode(submission).isPresent()
         && executions
             .kept(submission.student(), submission.hash())
-            .flatMap(execution -> marker.kept(submission.student(), execution))
+            .flatMap(execution -> scorer.kept(submission.student(), execution))
             .isEmpty();
   }
 
@@ -108,15 +108,15 @@ final class BatchGrader {
         .kept(student, submissionHash)
         .filter(
             execution ->
-                marker.kept(student, execution).isPresent()
+                scorer.kept(student, execution).isPresent()
                     || executions.isWhole(student, execution));
   }
 
   private StudentGrade mark(
       Student student, String submissionHash, Execution execution, LeakedCredentials keys) {
-    return marker
+    return scorer
         .kept(student, execution)
-        .orElseGet(() -> marker.mark(student, submissionHash, execution, keys));
+        .orElseGet(() -> scorer.mark(student, submissionHash, execution, keys));
   }
 
   /** Starts what these submissions need, so that none of them waits for it. */

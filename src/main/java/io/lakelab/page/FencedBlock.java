@@ -45,9 +45,9 @@ record FencedBlock(String label, String text, int line) {
         OutputParser.parse(text.lines().toList()).stream()
                 .limit(1)
                 .anyMatch(
-                    piece ->
-                        piece.style() != OutputPart.Style.TEXT
-                            && !SQL.matcher(piece.raw().get(0)).matches())
+                    part ->
+                        part.style() != OutputPart.Style.TEXT
+                            && !SQL.matcher(part.raw().get(0)).matches())
             || text.strip().matches("[A-Z ]+: \\d+ rows?");
     if (printed && !label.matches("py.*")) {
       return Optional.empty();

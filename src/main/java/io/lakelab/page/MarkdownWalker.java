@@ -18,7 +18,7 @@ import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.text.TextContentRenderer;
 
-/** Walks a Markdown text and tells an outline what it meets. */
+/** Walks a Markdown text and tells a collector what it meets. */
 public final class MarkdownWalker {
   private static final Parser PARSER =
       Parser.builder()
@@ -30,7 +30,7 @@ public final class MarkdownWalker {
   private static final Pattern OPENING_FENCE = Pattern.compile("(?m)^ {0,3}(`{3,}|~{3,})[ {.]*\\w");
   private static final int DEEPEST = 50;
 
-  private final BlockCollector outline;
+  private final BlockCollector collector;
   private final List<String> lines;
   private final int firstLine;
   private final Fences fences;
@@ -41,42 +41,42 @@ public final class MarkdownWalker {
     IGNORED
   }
 
-  private MarkdownWalker(BlockCollector outline, String text, int firstLine, Fences fences) {
-    this.outline = outline;
+  private MarkdownWalker(BlockCollector collector, String text, int firstLine, Fences fences) {
+    this.collector = collector;
     this.lines = text.lines().toList();
     this.firstLine = firstLine;
     this.fences = fences;
   }
 
-  public static void read(String page, int firstLine, Fences fences, BlockCollector outline) {
+  public static void read(String page, int firstLine, Fences fences, BlockCollector collector) {
     String text = HugoSyntax.asMarkdown(page.replace("\r\n", "\n"));
-    new MarkdownWalker(outline, text, firstLine, fences).children(PARSER.parse(text), 0);
+    new MarkdownWalker(collector, text, firstLine, fences).children(PARSER.parse(text), 0);
   }
 
   private void children(Node parent, int depth) {
     if (depth > DEEPEST) {
-      throw outline.error(
+      throw collector.error(
           lineOf(parent), "Lists and quotes are nested more than %d deep.".formatted(DEEPEST));
     }
     for (Node node = parent.getFirstChild(); node != null; node = node.getNext()) {
       if (node instanceof Heading) {
-        outline.heading(TEXT.render(node).strip());
+        collector.heading(TEXT.render(node).strip());
       } else if (node instanceof Paragraph) {
         paragraph(node);
       } else if (node instanceof HtmlBlock html) {
         html(html);
       } else if (node instanceof Admonition container && container.isTab()) {
-        outline.nextTab();
+        collector.nextTab();
         children(node, depth + 1);
         if (!(node.getNext() instanceof Admonition next && next.isTab())) {
-          outline.endTabs();
+          collector.endTabs();
         }
       } else if (fences == Fences.RUN && node instanceof FencedCodeBlock fence) {
         fence(fence);
       } else if (fences == Fences.RUN && node instanceof IndentedCodeBlock indented) {
-        outline.fence(new FencedBlock("", indented.getLiteral(), lineOf(node)));
+        collector.fence(new FencedBlock("", indented.getLiteral(), lineOf(node)));
       } else if (fences == Fences.RUN && node instanceof TableBlock) {
-        outline.table(
+        collector.table(
             lineOf(node),
             node.getSourceSpans().stream()
                 .map(span -> lines.get(span.getLineIndex()).substring(span.getColumnIndex()))
@@ -90,10 +90,10 @@ public final class MarkdownWalker {
   private void paragraph(Node paragraph) {
     for (Node inline = paragraph.getFirstChild(); inline != null; inline = inline.getNext()) {
       if (inline instanceof HtmlInline html) {
-        outline.comment(html.getLiteral(), lineOf(paragraph));
+        collector.comment(html.getLiteral(), lineOf(paragraph));
       }
     }
-    outline.prose(
+    collector.prose(
         paragraph.getSourceSpans().stream()
             .map(span -> lines.get(span.getLineIndex()))
             .collect(joining(" ")));
@@ -101,18 +101,18 @@ public final class MarkdownWalker {
 
   private void html(HtmlBlock html) {
     switch (html.getLiteral().strip()) {
-      case HugoSyntax.TAB -> outline.nextTab();
-      case HugoSyntax.TABS_END -> outline.endTabs();
+      case HugoSyntax.TAB -> collector.nextTab();
+      case HugoSyntax.TABS_END -> collector.endTabs();
       default -> {
         if (fences == Fences.RUN
             && !html.getLiteral().stripLeading().startsWith("<!--")
             && OPENING_FENCE.matcher(html.getLiteral()).find()) {
-          throw outline.error(
+          throw collector.error(
               lineOf(html),
               "A fence follows this HTML without a blank line, so Markdown takes it for HTML and it"
                   + " would not run.");
         }
-        outline.comment(html.getLiteral(), lineOf(html));
+        collector.comment(html.getLiteral(), lineOf(html));
       }
     }
   }
@@ -128,9 +128,9 @@ public final class MarkdownWalker {
                     inner.group(1).startsWith(fence.getFenceCharacter())
                         && inner.group(1).length() >= fence.getOpeningFenceLength());
     if (fence.getClosingFenceLength() == null || swallows) {
-      throw outline.error(lineOf(fence), "This fence is never closed.");
+      throw collector.error(lineOf(fence), "This fence is never closed.");
     }
-    outline.fence(
+    collector.fence(
         new FencedBlock(
             fence.getInfo().toLowerCase(Locale.ROOT).replaceFirst("(?s)^[ {.]*([\\w+-]*).*", "$1"),
             fence.getLiteral(),

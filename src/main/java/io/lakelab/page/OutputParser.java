@@ -33,7 +33,7 @@ public final class OutputParser {
               + " \\d+.*|Setting default log level.*|To adjust logging level.*");
 
   private final List<String> lines;
-  private final List<OutputPart> pieces = new ArrayList<>();
+  private final List<OutputPart> parts = new ArrayList<>();
   private int next;
 
   private OutputParser(List<String> lines) {
@@ -43,23 +43,23 @@ public final class OutputParser {
   public static List<OutputPart> parse(List<String> lines) {
     OutputParser printout = new OutputParser(lines);
     while (printout.next < lines.size()) {
-      printout.piece();
+      printout.part();
     }
-    return printout.pieces;
+    return printout.parts;
   }
 
   /** Whether only the Trino CLI prints like this. */
   static boolean isTrinos(List<String> lines) {
     return lines.stream()
             .anyMatch(line -> line.strip().matches("(UPDATE|INSERT|DELETE|MERGE): \\d+ rows?"))
-        || parse(lines).stream().anyMatch(piece -> piece.style() == OutputPart.Style.CLI);
+        || parse(lines).stream().anyMatch(part -> part.style() == OutputPart.Style.CLI);
   }
 
   public static boolean isEllipsis(String text) {
     return ELLIPSIS.matcher(text).matches();
   }
 
-  private void piece() {
+  private void part() {
     if (is(BOX_RULE, next) && is(BOX_RULE, next + 2)) {
       table(OutputPart.Style.BOX, next + 1, next + 3, i -> at(i).startsWith("|"));
     } else if (at(next).equals("root") && is(FIELD, next + 1)) {
@@ -204,7 +204,7 @@ public final class OutputParser {
       List<List<String>> rows,
       boolean shortened,
       int end) {
-    pieces.add(new OutputPart(style, header, rows, shortened, next, lines.subList(next, end)));
+    parts.add(new OutputPart(style, header, rows, shortened, next, lines.subList(next, end)));
     next = end;
   }
 

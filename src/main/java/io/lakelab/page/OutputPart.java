@@ -25,7 +25,7 @@ public record OutputPart(
     boolean shortened,
     int first,
     List<String> raw) {
-  /** How a piece is drawn. */
+  /** How a part is drawn. */
   public enum Style {
     /** Spark's {@code show()}. */
     BOX,

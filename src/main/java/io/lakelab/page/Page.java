@@ -30,13 +30,13 @@ public record Page(Path file, String text, List<Block> blocks) {
   public static Page read(Path file) {
     boolean notebook = file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb");
     String text = TextFile.read(file, notebook ? Notebook.LIMIT_BYTES : TextFile.LIMIT_BYTES);
-    BlockCollector outline = new BlockCollector(TextFile.show(file));
+    BlockCollector collector = new BlockCollector(TextFile.show(file));
     if (notebook) {
-      Notebook.parse(text, TextFile.show(file)).cells().forEach(cell -> read(cell, outline));
+      Notebook.parse(text, TextFile.show(file)).cells().forEach(cell -> read(cell, collector));
     } else {
-      MarkdownWalker.read(text, 1, MarkdownWalker.Fences.RUN, outline);
+      MarkdownWalker.read(text, 1, MarkdownWalker.Fences.RUN, collector);
     }
-    Page page = new Page(file, text, outline.blocks());
+    Page page = new Page(file, text, collector.blocks());
     if (page.blocks().size() > MOST_BLOCKS || page.readings().size() > MOST_READINGS) {
       throw LakelabException.badInput(
           "%s is past the limit of %d blocks or %d alternatives."
@@ -94,12 +94,12 @@ public record Page(Path file, String text, List<Block> blocks) {
         .orElse(runnable.get(0));
   }
 
-  private static void read(Notebook.Entry cell, BlockCollector outline) {
+  private static void read(Notebook.Entry cell, BlockCollector collector) {
     if (cell.type().equals("markdown")) {
-      MarkdownWalker.read(cell.source(), cell.line(), MarkdownWalker.Fences.IGNORED, outline);
+      MarkdownWalker.read(cell.source(), cell.line(), MarkdownWalker.Fences.IGNORED, collector);
     } else if (cell.isCode()) {
-      outline.code(Block.Language.PYTHON, cell.source(), cell.line(), "");
-      outline.output(
+      collector.code(Block.Language.PYTHON, cell.source(), cell.line(), "");
+      collector.output(
           new ExpectedOutput(
               cell.line(),
               Streams.stream(cell.outputs()).flatMap(output -> saved(output).lines()).toList(),

@@ -28,14 +28,14 @@ public final class DirectoryLock implements AutoCloseable {
       return Optional.empty();
     }
     try {
-      DirectoryLock claim =
+      DirectoryLock lock =
           new DirectoryLock(
               file, FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-      if (claim.channel.tryLock() == null) {
-        claim.close();
+      if (lock.channel.tryLock() == null) {
+        lock.close();
         return Optional.empty();
       }
-      return Optional.of(claim);
+      return Optional.of(lock);
     } catch (IOException e) {
       HELD.remove(file);
       throw e;

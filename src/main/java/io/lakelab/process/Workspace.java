@@ -137,9 +137,9 @@ public final class Workspace implements AutoCloseable {
 
   private static void deleteIfAbandoned(Path folder) {
     try {
-      Optional<DirectoryLock> claim = DirectoryLock.of(folder);
-      if (claim.isPresent()) {
-        claim.get().close();
+      Optional<DirectoryLock> lock = DirectoryLock.of(folder);
+      if (lock.isPresent()) {
+        lock.get().close();
         delete(folder);
       }
     } catch (IOException e) {

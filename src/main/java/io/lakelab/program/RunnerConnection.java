@@ -30,7 +30,7 @@ final class RunnerConnection implements AutoCloseable {
   private static final int LINES_KEPT = 20;
 
   private final Process process;
-  private final ResourceLimiter watch;
+  private final ResourceLimiter limiter;
   private final AutoCloseable surroundings;
   private final Workspace workspace;
   private final CountingInputStream counted;
@@ -87,7 +87,7 @@ final class RunnerConnection implements AutoCloseable {
     this.surroundings = surroundings;
     this.workspace = workspace;
     this.process = command.redirectErrorStream(true).start();
-    this.watch = new ResourceLimiter(process);
+    this.limiter = new ResourceLimiter(process);
     this.counted =
         new CountingInputStream(ByteStreams.limit(process.getInputStream(), MOST_OUTPUT_BYTES));
     this.replies = new BufferedReader(new InputStreamReader(counted, UTF_8));
@@ -96,7 +96,7 @@ final class RunnerConnection implements AutoCloseable {
 
   /** Sends a cell, unless it is null, and waits for the next reply. */
   Reply exchange(@Nullable Cell cell, Duration limit) throws Ended {
-    Deadline deadline = new Deadline(limit, watch::close);
+    Deadline deadline = new Deadline(limit, limiter::close);
     try (deadline) {
       if (cell != null) {
         process
@@ -116,7 +116,7 @@ final class RunnerConnection implements AutoCloseable {
     } catch (IOException e) {
       LOG.debug("The runner's pipes have closed", e);
     }
-    watch.close();
+    limiter.close();
     workspace.holdIfInterrupted();
     String otherwise =
         counted.getCount() >= MOST_OUTPUT_BYTES
@@ -125,13 +125,13 @@ final class RunnerConnection implements AutoCloseable {
     throw new Ended(
         new CellOutcome.Stop(
             deadline.hasPassed(),
-            deadline.hasPassed() ? "It ran out of time" : watch.breach().orElse(otherwise)));
+            deadline.hasPassed() ? "It ran out of time" : limiter.breach().orElse(otherwise)));
   }
 
   @Override
   public void close() {
     workspace.disown(this);
-    watch.close();
+    limiter.close();
     try (surroundings;
         replies) {
       process.getOutputStream().close();

@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("quick")
 class StorageKeyGateTest {
   private static final Map<String, String> LEARNER = Map.of("fs.s3a.access.key", "learner");
   private static final Map<String, String> CLASSMATE = Map.of("fs.s3a.access.key", "classmate");
 
-  private final StorageKeyGate turns = new StorageKeyGate(Duration.ZERO);
+  private final StorageKeyGate gate = new StorageKeyGate(Duration.ZERO);
   private final List<String> entered = new CopyOnWriteArrayList<>();
   private final CountDownLatch finish = new CountDownLatch(1);
 
@@ -28,7 +30,7 @@ class StorageKeyGateTest {
             request("other", CLASSMATE),
             request("last", LEARNER));
     assertThat(entered).containsExactly("first", "second");
-    int waitsBefore = turns.longWaits();
+    int waitsBefore = gate.longWaits();
 
     finish.countDown();
     for (Thread request : requests) {
@@ -36,7 +38,7 @@ class StorageKeyGateTest {
     }
 
     assertThat(entered).containsExactly("first", "second", "other", "last");
-    assertThat(turns.longWaits()).isEqualTo(waitsBefore + 2);
+    assertThat(gate.longWaits()).isEqualTo(waitsBefore + 2);
   }
 
   /** Starts a request, and returns once it is either inside or waiting for its turn. */
@@ -44,7 +46,7 @@ class StorageKeyGateTest {
     Thread thread =
         new Thread(
             () ->
-                turns.take(
+                gate.take(
                     keys,
                     () -> {
                       entered.add(name);

@@ -17,8 +17,10 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
 /** Round trips and a short fuzz run of the parsers for printed tables and directives. */
+@Tag("quick")
 class ParserPropertiesTest {
   @Provide
   Arbitrary<List<List<String>>> tables() {

@@ -21,8 +21,10 @@ import java.util.stream.Stream;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 
 /** Generated work on a small lab, marked on values. HistoryOnSparkTest has the same in Gherkin. */
+@Tag("quick")
 class ReadingPropertiesTest {
   @Property(seed = "406", tries = 500)
   void rightWorkGetsFullMarks(@ForAll long seed) {

@@ -14,7 +14,9 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 
+@Tag("quick")
 class ComparisonPropertiesTest {
   private static final String SEED = "406";
   private static final List<Column> COLUMNS =

@@ -7,11 +7,13 @@ import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("quick")
 class VisibleTextTest {
   static Stream<Arguments> texts() {
     String lead = "x".repeat(200);

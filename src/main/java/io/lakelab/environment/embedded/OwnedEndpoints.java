@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A site that the kit has set up itself, under a lab's own names. */
+/** The endpoints of a lakehouse that the kit has set up itself, under a lab's own names. */
 public interface OwnedEndpoints extends Endpoints {
   Owners owners();
 

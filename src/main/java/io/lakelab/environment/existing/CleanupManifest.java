@@ -35,9 +35,9 @@ record CleanupManifest(
   /** A lake lasts one scenario, so one this old on another machine belongs to a dead run. */
   private static final Duration LONGEST_LOAN = Duration.ofHours(1);
 
-  static CleanupManifest open(LakeNames scope) {
+  static CleanupManifest open(LakeNames lakeNames) {
     return new CleanupManifest(
-        scope.namespace(),
+        lakeNames.namespace(),
         Set.of(),
         false,
         HOST.get(),
@@ -45,7 +45,7 @@ record CleanupManifest(
         Instant.now().toString());
   }
 
-  /** The ledger in a text, if it is one, and all that it names bears the token. */
+  /** The manifest in a text, if it is one, and all that it names bears the token. */
   static Optional<CleanupManifest> parse(String text, String token) {
     try {
       return Optional.of(JSON.readValue(text, CleanupManifest.class))
@@ -81,7 +81,7 @@ record CleanupManifest(
     if (!host.equals(HOST.get())) {
       return since.plus(LONGEST_LOAN).isAfter(Instant.now());
     }
-    // A process that began after the loan has only inherited the number.
+    // A process that began after the lease has only inherited the number.
     return ProcessHandle.of(process)
         .map(ProcessHandle::info)
         .filter(info -> info.command().isPresent())

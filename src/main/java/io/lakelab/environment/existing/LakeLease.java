@@ -26,7 +26,7 @@ import java.util.concurrent.CountDownLatch;
  */
 final class LakeLease implements Lake.Keeper {
   private final Endpoints endpoints;
-  private final LakeNames scope;
+  private final LakeNames lakeNames;
   private final Terminal terminal;
   private final boolean sparkMayDiffer;
   private final Set<String> strays = new TreeSet<>();
@@ -34,17 +34,17 @@ final class LakeLease implements Lake.Keeper {
   private CleanupManifest manifest;
 
   /**
-   * A loan whose Spark, if it has settings of its own, may be using another catalog than the
+   * A lease whose Spark, if it has settings of its own, may be using another catalog than the
    * file's.
    */
   LakeLease(
       Endpoints endpoints,
-      LakeNames scope,
+      LakeNames lakeNames,
       CleanupManifest manifest,
       Terminal terminal,
       boolean sparkMayDiffer) {
     this.endpoints = endpoints;
-    this.scope = scope;
+    this.lakeNames = lakeNames;
     this.manifest = manifest;
     this.terminal = terminal;
     this.sparkMayDiffer = sparkMayDiffer;
@@ -52,7 +52,7 @@ final class LakeLease implements Lake.Keeper {
 
   @Override
   public synchronized void sawTable(String location) {
-    String token = CharMatcher.is('/').trimTrailingFrom(scope.prefix());
+    String token = CharMatcher.is('/').trimTrailingFrom(lakeNames.prefix());
     int start = location.indexOf(token);
     if (start < 0 || Location.parse(location).isEmpty()) {
       strays.add(location);
@@ -98,13 +98,13 @@ final class LakeLease implements Lake.Keeper {
               .failure()
               .saying(
                   "Could not remove the namespace %s and its files; run lakelab clean. %s"
-                      .formatted(scope.namespace(), problem.getMessage())));
+                      .formatted(lakeNames.namespace(), problem.getMessage())));
     } finally {
       returned.countDown();
     }
   }
 
-  /** Writes the ledger, which must be there before anything else is. */
+  /** Writes the manifest, which must be there before anything else is. */
   void save() {
     try (StorageClient storage =
         new StorageClient(endpoints.account(Role.LEARNER).storage(), Duration.ofSeconds(30))) {
@@ -114,7 +114,7 @@ final class LakeLease implements Lake.Keeper {
 
   /** Takes the lake back with clients of its own, whatever has become of its borrower. */
   void reclaim() {
-    try (Lake lake = new Lake(endpoints, scope, Lab.blank(), Set.of(), this)) {
+    try (Lake lake = new Lake(endpoints, lakeNames, Lab.blank(), Set.of(), this)) {
       lake.catalog();
     }
   }
@@ -136,7 +136,7 @@ final class LakeLease implements Lake.Keeper {
 
   @CanIgnoreReturnValue
   private boolean drop(CatalogClient catalog) {
-    String namespace = scope.namespace();
+    String namespace = lakeNames.namespace();
     if (!catalog.hasNamespace(namespace)) {
       return false;
     }
@@ -158,7 +158,7 @@ final class LakeLease implements Lake.Keeper {
   private void dropThroughSpark(Lake lake) {
     CatalogClient catalog = lake.catalogThroughSpark();
     try {
-      if (!catalog.hasNamespace(scope.namespace())) {
+      if (!catalog.hasNamespace(lakeNames.namespace())) {
         return;
       }
     } catch (EngineError unusable) {
@@ -184,6 +184,6 @@ final class LakeLease implements Lake.Keeper {
 
   private Location ledgerLocation() {
     return new Location(
-        endpoints.account(Role.LEARNER).bucket(), scope.prefix() + CleanupManifest.FILE);
+        endpoints.account(Role.LEARNER).bucket(), lakeNames.prefix() + CleanupManifest.FILE);
   }
 }

@@ -31,13 +31,14 @@ final class LakeLeases implements AutoCloseable {
     if (closed) {
       throw LakelabException.unreachable("The run has been stopped.");
     }
-    LakeNames scope = LakeNames.fresh(lab);
+    LakeNames lakeNames = LakeNames.fresh(lab);
     LakeLease lease =
-        new LakeLease(endpoints, scope, CleanupManifest.open(scope), terminal, sparkMayDiffer);
+        new LakeLease(
+            endpoints, lakeNames, CleanupManifest.open(lakeNames), terminal, sparkMayDiffer);
     lease.save();
     out.removeIf(LakeLease::isReturned);
     out.add(lease);
-    return new Lake(endpoints, scope, lab, needs, lease);
+    return new Lake(endpoints, lakeNames, lab, needs, lease);
   }
 
   @Override

@@ -10,7 +10,7 @@ import io.lakelab.storage.StorageClient;
 import java.time.Duration;
 import java.util.List;
 
-/** A lake that has not been given back, known by its ledger. */
+/** A lake that has not been given back, known by its manifest. */
 public final class LeftoverLake {
   private final CleanupManifest manifest;
   private final Location folder;
@@ -22,7 +22,7 @@ public final class LeftoverLake {
     this.lease = lease;
   }
 
-  /** A folder without a ledger is not the kit's, whatever its name. */
+  /** A folder without a manifest is not the kit's, whatever its name. */
   static List<LeftoverLake> findAll(
       Endpoints endpoints, Terminal terminal, boolean sparkMayDiffer) {
     Account learner = endpoints.account(Role.LEARNER);

@@ -33,7 +33,7 @@ public record OutputComparison(
   private static final int MOST_ROWS_WRITTEN = 50;
 
   /**
-   * Judges each piece of the claim against the next printed piece of its kind.
+   * Judges each part of the claim against the next printed part of its kind.
    *
    * @param wholes for each table that {@code show()} cut short, the table with all its rows
    */
@@ -44,17 +44,17 @@ public record OutputComparison(
     Iterator<String> whole = wholes.iterator();
     Map<OutputPart, OutputPart> complete = new HashMap<>();
     printed.stream()
-        .filter(piece -> piece.style() == OutputPart.Style.BOX && piece.shortened())
+        .filter(part -> part.style() == OutputPart.Style.BOX && part.shortened())
         .forEach(
-            piece ->
+            part ->
                 complete.put(
-                    piece,
+                    part,
                     whole.hasNext()
                         ? Iterables.getFirst(
-                            OutputParser.parse(whole.next().lines().toList()), piece)
-                        : piece));
+                            OutputParser.parse(whole.next().lines().toList()), part)
+                        : part));
     if (claimed.isEmpty()
-        || (!claim.certain() && claimed.stream().noneMatch(piece -> isAbout(piece, printed)))) {
+        || (!claim.certain() && claimed.stream().noneMatch(part -> isAbout(part, printed)))) {
       return new OutputComparison(false, null, claim.lines());
     }
     List<String> corrected = new ArrayList<>();
@@ -62,9 +62,9 @@ public record OutputComparison(
     boolean correctable = true;
     int copied = 0;
     for (int i = 0; i < claimed.size(); i++) {
-      OutputPart piece = claimed.get(i);
+      OutputPart part = claimed.get(i);
       Optional<OutputPart> partner =
-          takePartner(piece, claimed.subList(i, claimed.size()), printed, code, complete);
+          takePartner(part, claimed.subList(i, claimed.size()), printed, code, complete);
       Optional<Failure> breach =
           partner.isEmpty()
               ? Optional.of(
@@ -72,20 +72,20 @@ public record OutputComparison(
                           "The page shows \"%s\", and the code printed no such %s"
                               .formatted(
                                   Ascii.truncate(
-                                      piece.isTable()
-                                          ? String.join(" | ", piece.header())
-                                          : piece.raw().get(0).strip(),
+                                      part.isTable()
+                                          ? String.join(" | ", part.header())
+                                          : part.raw().get(0).strip(),
                                       80,
                                       "..."),
-                                  piece.isTable() ? "table" : "text"))
+                                  part.isTable() ? "table" : "text"))
                       .failure())
-              : breach(piece, partner.get(), code, complete);
+              : breach(part, partner.get(), code, complete);
       correctable &= partner.isPresent();
       if (breach.isPresent()) {
         failure = requireNonNullElse(failure, breach.get());
-        corrected.addAll(claim.lines().subList(copied, piece.first()));
-        corrected.addAll(partner.map(found -> redrawn(piece, found)).orElse(piece.raw()));
-        copied = piece.first() + piece.raw().size();
+        corrected.addAll(claim.lines().subList(copied, part.first()));
+        corrected.addAll(partner.map(found -> redrawn(part, found)).orElse(part.raw()));
+        copied = part.first() + part.raw().size();
       }
     }
     corrected.addAll(claim.lines().subList(copied, claim.lines().size()));
@@ -97,17 +97,15 @@ public record OutputComparison(
    * alike.
    */
   private static Optional<OutputPart> takePartner(
-      OutputPart piece,
+      OutputPart part,
       List<OutputPart> stillClaimed,
       List<OutputPart> printed,
       String code,
       Map<OutputPart, OutputPart> complete) {
     Predicate<OutputPart> sameKind =
-        other -> piece.isTable() ? other.isTable() : other.style() == piece.style();
+        other -> part.isTable() ? other.isTable() : other.style() == part.style();
     List<OutputPart> candidates = printed.stream().filter(sameKind).toList();
-    if (candidates.isEmpty()
-        && piece.style() == OutputPart.Style.TEXT
-        && stillClaimed.size() == 1) {
+    if (candidates.isEmpty() && part.style() == OutputPart.Style.TEXT && stillClaimed.size() == 1) {
       // spark-sql prints rows without a frame.
       candidates = printed.stream().filter(OutputPart::isTable).toList();
     }
@@ -121,23 +119,23 @@ public record OutputComparison(
                     candidates.size() - (int) stillClaimed.stream().filter(sameKind).count() + 1)));
     Optional<OutputPart> partner =
         choice.stream()
-            .filter(other -> breach(piece, other, code, complete).isEmpty())
+            .filter(other -> breach(part, other, code, complete).isEmpty())
             .findFirst()
             .or(
                 () ->
                     Lists.reverse(choice).stream()
-                        .max(Comparator.comparingLong(other -> sharedColumns(piece, other))));
+                        .max(Comparator.comparingLong(other -> sharedColumns(part, other))));
     partner.ifPresent(printed::remove);
     return partner;
   }
 
   private static Optional<Failure> breach(
-      OutputPart piece, OutputPart printed, String code, Map<OutputPart, OutputPart> complete) {
-    if (piece.style() != OutputPart.Style.TEXT) {
+      OutputPart part, OutputPart printed, String code, Map<OutputPart, OutputPart> complete) {
+    if (part.style() != OutputPart.Style.TEXT) {
       return TableMatcher.breach(
-          piece, piece.shortened() ? complete.getOrDefault(printed, printed) : printed, code);
+          part, part.shortened() ? complete.getOrDefault(printed, printed) : printed, code);
     }
-    OutputPart lines = TableMatcher.asLines(piece, code);
+    OutputPart lines = TableMatcher.asLines(part, code);
     if (printed.isTable()
         && !lines.rows().isEmpty()
         && lines.rows().get(0).get(0).equalsIgnoreCase(String.join(" ", printed.header()))) {
@@ -157,38 +155,38 @@ public record OutputComparison(
    * What was printed, in the page's own style, and no longer than the page had it if that was
    * shortened.
    */
-  private static List<String> redrawn(OutputPart piece, OutputPart found) {
-    int kept = piece.shortened() ? Math.max(1, piece.rows().size()) : MOST_ROWS_WRITTEN;
-    if (!found.isTable() || (piece.style() == found.style() && found.rows().size() <= kept)) {
+  private static List<String> redrawn(OutputPart part, OutputPart found) {
+    int kept = part.shortened() ? Math.max(1, part.rows().size()) : MOST_ROWS_WRITTEN;
+    if (!found.isTable() || (part.style() == found.style() && found.rows().size() <= kept)) {
       return found.raw().stream()
           .filter(
               line ->
                   !line.matches("\\(\\d+ rows?\\)")
-                      || piece.raw().stream().anyMatch(old -> old.strip().startsWith("(")))
+                      || part.raw().stream().anyMatch(old -> old.strip().startsWith("(")))
           .toList();
     }
     List<List<String>> rows = new ArrayList<>(found.rows().stream().limit(kept).toList());
     if (found.shortened() || found.rows().size() > kept) {
       rows.add(Collections.nCopies(found.header().size(), "..."));
     }
-    if (!piece.isTable()) {
+    if (!part.isTable()) {
       return rows.stream().map(row -> String.join("\t", row)).toList();
     }
     rows.add(0, found.header());
-    return piece.style().render(rows);
+    return part.style().render(rows);
   }
 
-  private static boolean isAbout(OutputPart piece, List<OutputPart> printed) {
+  private static boolean isAbout(OutputPart part, List<OutputPart> printed) {
     boolean drawnByAnEngine =
-        piece.style() != OutputPart.Style.MARKDOWN && piece.style() != OutputPart.Style.TEXT;
+        part.style() != OutputPart.Style.MARKDOWN && part.style() != OutputPart.Style.TEXT;
     return printed.stream()
         .anyMatch(
             other ->
-                piece.isTable()
+                part.isTable()
                     ? other.isTable()
                         && (drawnByAnEngine
-                            || 2 * sharedColumns(piece, other) > piece.header().size())
-                    : other.style() == piece.style());
+                            || 2 * sharedColumns(part, other) > part.header().size())
+                    : other.style() == part.style());
   }
 
   private static long sharedColumns(OutputPart left, OutputPart right) {

@@ -80,7 +80,7 @@ final class TableMatcher {
   }
 
   /** Lines of text or rows without a header, as lines whose numbers are spelled one way. */
-  static OutputPart asLines(OutputPart piece, String code) {
+  static OutputPart asLines(OutputPart part, String code) {
     UnaryOperator<String> stable =
         METADATA.matcher(code).find()
             ? line -> UNSTABLE_VALUE.matcher(line).replaceAll("*")
@@ -88,7 +88,7 @@ final class TableMatcher {
     return new OutputPart(
         OutputPart.Style.TEXT,
         List.of("line"),
-        piece.rows().stream()
+        part.rows().stream()
             .map(
                 row ->
                     List.of(
@@ -105,9 +105,9 @@ final class TableMatcher {
                                         : word.equals("null") ? "NULL" : word)
                             .collect(joining(" "))))
             .toList(),
-        piece.shortened(),
-        piece.first(),
-        piece.raw());
+        part.shortened(),
+        part.first(),
+        part.raw());
   }
 
   private void check() {
@@ -188,13 +188,12 @@ final class TableMatcher {
     }
   }
 
-  private Rows rows(OutputPart piece, List<Integer> compared, List<Column> columns) {
+  private Rows rows(OutputPart part, List<Integer> compared, List<Column> columns) {
     Rows rows = new Rows(columns);
     List<Integer> positions =
-        compared.stream().map(i -> piece.equals(claimed) ? i : counterpart(i)).toList();
+        compared.stream().map(i -> part.equals(claimed) ? i : counterpart(i)).toList();
     List<List<String>> cuts = compared.stream().map(this::cutCells).toList();
-    piece
-        .rows()
+    part.rows()
         .forEach(
             row ->
                 rows.add(
@@ -280,8 +279,8 @@ final class TableMatcher {
         : position(actual, name);
   }
 
-  private static int position(OutputPart piece, String name) {
-    return Iterables.indexOf(piece.header(), name::equalsIgnoreCase);
+  private static int position(OutputPart part, String name) {
+    return Iterables.indexOf(part.header(), name::equalsIgnoreCase);
   }
 
   private static boolean isNull(String cell) {

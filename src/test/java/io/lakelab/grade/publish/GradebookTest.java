@@ -18,9 +18,11 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("quick")
 class GradebookTest {
   private static final Rubric RUBRIC = Rubric.of(LabFolders.find("cars-crud"));
 

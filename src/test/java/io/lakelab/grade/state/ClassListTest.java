@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A class that the first release graded, read from its state. */
+@Tag("quick")
 class ClassListTest {
   private static final Map<String, String> BEFORE_OVERRIDES =
       Map.of("kim", "100/100", "lee", "75/100", "sam", "review", "D, Ada", "missing");
