@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One entry in the log of a catalog that the kit runs: a commit to a table, a rename or a drop.
  *
  * @param table the name that the table has afterwards, or had if it was dropped
- * @param tableId stays the same through a rename or a replacement, but not through a drop
+ * @param tableId stays the same through a rename or a replacement, and is empty for a drop
  * @param added the snapshots that are new with this commit
  * @param current the table's current snapshot afterwards, if it has one
  * @param byTrino whether the credential was Trino's

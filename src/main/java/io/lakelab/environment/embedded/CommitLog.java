@@ -66,12 +66,21 @@ public final class CommitLog {
     Files.writeString(
         Files.createDirectories(folder).resolve(commit.number() + ".json"),
         TableMetadataParser.toJson(table));
-    Files.writeString(
-        index(),
-        JSON.writeValueAsString(commit) + "\n",
-        StandardOpenOption.CREATE,
-        StandardOpenOption.APPEND);
-    remember(commit);
+    append(commit);
+  }
+
+  /** Reads no metadata, since a table can be dropped after its files are gone. */
+  synchronized void addDrop(TableIdentifier name, Signer signer) throws IOException {
+    append(
+        new Commit(
+            commits.size(),
+            Commit.Kind.DROP,
+            name.namespace().toString(),
+            name.name(),
+            "",
+            List.of(),
+            null,
+            signer == Signer.TRINO));
   }
 
   /** A table as the commit of this number left it. */
@@ -82,6 +91,16 @@ public final class CommitLog {
     }
     return TableMetadataParser.fromJson(
         Commit.NAMESPACE + "/" + file.getFileName(), Files.readString(file));
+  }
+
+  private void append(Commit commit) throws IOException {
+    Files.createDirectories(folder);
+    Files.writeString(
+        index(),
+        JSON.writeValueAsString(commit) + "\n",
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+    remember(commit);
   }
 
   private void remember(Commit commit) {

@@ -25,11 +25,10 @@ record LoggedRoutes(CommitLog log, Signer signer) implements CatalogServer.Route
           .withTableMetadata(log.table(call.identifier().name()))
           .build();
     }
-    TableMetadata dropped =
-        endpoint.equals(Endpoint.V1_DELETE_TABLE) ? metadata(catalog, call.identifier()) : null;
     Object answer = CatalogRoutes.answer(catalog, call);
-    if (dropped != null) {
-      log.add(Commit.Kind.DROP, call.identifier(), dropped, signer);
+    if (endpoint.equals(Endpoint.V1_DELETE_TABLE)) {
+      log.addDrop(call.identifier(), signer);
+
     } else if (endpoint.equals(Endpoint.V1_RENAME_TABLE)) {
       TableIdentifier renamed = call.as(RenameTableRequest.class).destination();
       log.add(Commit.Kind.RENAME, renamed, metadata(catalog, renamed), signer);
