@@ -2,7 +2,7 @@ package io.lakelab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Terminal;
 import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Failure;
@@ -48,7 +48,7 @@ public final class Main {
         "lakelab %s (by default %s, Trino %s)"
             .formatted(
                 PinnedVersions.version("lakelab"),
-                Versions.pinned(),
+                SparkIcebergVersions.pinned(),
                 PinnedVersions.version("trino"))
       };
     }

@@ -125,7 +125,7 @@ public final class DoctorJob {
   }
 
   private List<Check> examine(Environment environment, Consumer<Check> listener) {
-    Findings findings = new Findings(listener);
+    ProbeRunner findings = new ProbeRunner(listener);
     new Examination(environment, lab, findings).run();
     if (environment instanceof ExistingEnvironment) {
       Prerequisites.look(environment.endpoints(lab), lab, findings);

@@ -22,8 +22,8 @@ import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
 import io.lakelab.steps.Expect;
 import io.lakelab.storage.Location;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
-import io.lakelab.table.WrittenRows;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +48,10 @@ final class Examination {
   private final Environment environment;
   private final Lab lab;
   private final Endpoints endpoints;
-  private final Findings findings;
+  private final ProbeRunner findings;
   private @Nullable Lake lake;
 
-  Examination(Environment environment, Lab lab, Findings findings) {
+  Examination(Environment environment, Lab lab, ProbeRunner findings) {
     this.environment = environment;
     this.lab = lab;
     this.endpoints = environment.endpoints(lab);
@@ -281,7 +281,7 @@ final class Examination {
 
   private void expectName(String expected, Engine engine) {
     Expect.rows(
-        new WrittenRows(List.of("name"), List.of(List.of(expected))),
+        new LiteralRows(List.of("name"), List.of(List.of(expected))),
         name(engine),
         "Row 2 in " + engine.label());
   }

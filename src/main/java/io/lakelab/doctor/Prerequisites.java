@@ -18,7 +18,7 @@ import java.util.Set;
 final class Prerequisites {
   private Prerequisites() {}
 
-  static void look(Endpoints endpoints, Lab lab, Findings findings) {
+  static void look(Endpoints endpoints, Lab lab, ProbeRunner findings) {
     try (Lake real =
         new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Lake.Keeper.NONE)) {
       findings.follow(real);

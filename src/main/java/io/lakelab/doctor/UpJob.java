@@ -15,7 +15,7 @@ import io.lakelab.environment.SparkJars;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.ReportFolder;
@@ -87,7 +87,7 @@ public final class UpJob {
         new LinkedHashMap<>(
             Maps.filterKeys(LocalSpark.SETTINGS, key -> key.equals("spark.sql.extensions")));
     settings.putAll(endpoints.contextSettings());
-    Versions versions = lab.versions();
+    SparkIcebergVersions versions = lab.versions();
     return """
     # Storage: %s, bucket %s%s
     #   access key %s

@@ -4,8 +4,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.collect.Lists;
 import io.lakelab.table.Column;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
-import io.lakelab.table.WrittenRows;
 import io.trino.jdbc.Row;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -113,7 +113,7 @@ record TrinoType(String base, String spelling, List<TrinoType> parts) {
   private @Nullable Object cell(ResultSet result, int column) throws SQLException {
     if (base.startsWith("time") || base.equals("date")) {
       String text = result.getString(column);
-      return text == null ? null : WrittenRows.value(text, new Column("", base));
+      return text == null ? null : LiteralRows.value(text, new Column("", base));
     }
     return plain(result.getObject(column));
   }

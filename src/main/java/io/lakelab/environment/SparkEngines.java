@@ -2,7 +2,7 @@ package io.lakelab.environment;
 
 import io.lakelab.engine.SparkEngine;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,7 +14,7 @@ public final class SparkEngines implements AutoCloseable {
   private final Function<Lab, SparkEngine.Launcher> launchers;
   private final Map<Key, SparkEngine> engines = new LinkedHashMap<>();
 
-  private record Key(Versions versions, boolean large) {}
+  private record Key(SparkIcebergVersions versions, boolean large) {}
 
   public SparkEngines(Workspace workspace, Function<Lab, SparkEngine.Launcher> launchers) {
     this.workspace = workspace;

@@ -1,6 +1,6 @@
 package io.lakelab.environment;
 
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Workspace;
 import io.lakelab.toolchain.Jars;
 import io.lakelab.toolchain.PinnedVersions;
@@ -20,7 +20,7 @@ public final class SparkJars {
   private SparkJars() {}
 
   /** One of Spark's modules, then Iceberg and the S3 file systems. */
-  public static List<Path> all(Versions versions, String module, Workspace workspace) {
+  public static List<Path> all(SparkIcebergVersions versions, String module, Workspace workspace) {
     List<Path> spark = spark(versions, module, workspace);
     return Stream.concat(spark.stream(), additions(versions, spark, workspace).stream())
         .distinct()
@@ -28,7 +28,8 @@ public final class SparkJars {
   }
 
   /** One of Spark's modules, such as {@code sql}, with all that it needs. */
-  public static List<Path> spark(Versions versions, String module, Workspace workspace) {
+  public static List<Path> spark(
+      SparkIcebergVersions versions, String module, Workspace workspace) {
     return Jars.of(
             "Spark " + versions.spark(),
             "org.apache.spark:spark-%s_%s:%s".formatted(module, versions.scala(), versions.spark()))
@@ -36,7 +37,8 @@ public final class SparkJars {
   }
 
   /** What a course adds to a plain Spark, with hadoop-aws at the version of that Spark's Hadoop. */
-  public static List<Path> additions(Versions versions, List<Path> spark, Workspace workspace) {
+  public static List<Path> additions(
+      SparkIcebergVersions versions, List<Path> spark, Workspace workspace) {
     String hadoop =
         versions.spark().equals(PinnedVersions.version("spark"))
             ? PinnedVersions.version("hadoop-aws")
@@ -60,14 +62,14 @@ public final class SparkJars {
    * The additions as {@code spark.jars.packages} takes them, where their versions are known without
    * Spark's jars.
    */
-  public static List<String> packages(Versions versions) {
+  public static List<String> packages(SparkIcebergVersions versions) {
     String hadoop =
         Map.of("3.5", PinnedVersions.version("hadoop-aws"), "4.0", "3.4.1", "4.1", "3.4.2")
             .getOrDefault(versions.sparkLine(), "VERSION_OF_SPARKS_HADOOP");
     return Stream.concat(iceberg(versions).stream(), Stream.of(HADOOP_AWS + hadoop)).toList();
   }
 
-  private static List<String> iceberg(Versions versions) {
+  private static List<String> iceberg(SparkIcebergVersions versions) {
     return List.of(
         "org.apache.iceberg:iceberg-spark-runtime-%s_%s:%s"
             .formatted(versions.sparkLine(), versions.scala(), versions.iceberg()),

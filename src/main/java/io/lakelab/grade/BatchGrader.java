@@ -18,7 +18,7 @@ import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
-import io.lakelab.program.Programs;
+import io.lakelab.program.ProgramRuntime;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import java.util.List;
@@ -132,7 +132,7 @@ final class BatchGrader {
 
   /** The marks, in order. A time-out or a fault of the environment is tried once more, alone. */
   List<StudentGrade> gradeAll(
-      List<Submission> submissions, Programs.Author author, Consumer<StudentGrade> progress) {
+      List<Submission> submissions, ProgramRuntime.Author author, Consumer<StudentGrade> progress) {
     // One more thread than may run code, so that no core idles while a lake is scored.
     List<Optional<StudentGrade>> first =
         Parallel.map(
@@ -158,7 +158,8 @@ final class BatchGrader {
         .toList();
   }
 
-  private Optional<StudentGrade> attempt(Submission submission, Programs.Author author, Try turn) {
+  private Optional<StudentGrade> attempt(
+      Submission submission, ProgramRuntime.Author author, Try turn) {
     workspace.holdIfInterrupted();
     Student student = submission.student();
     try {
@@ -200,7 +201,10 @@ final class BatchGrader {
 
   /** Only a second try can tell the student's own fault from a busy or failing machine's. */
   private Optional<Execution> execute(
-      Submission submission, SubmissionCode submissionCode, Programs.Author author, Try turn) {
+      Submission submission,
+      SubmissionCode submissionCode,
+      ProgramRuntime.Author author,
+      Try turn) {
     Execution execution = executions.run(submission, submissionCode, author);
     workspace.holdIfInterrupted();
     Optional<Failure> fault = execution.faultOfServers();

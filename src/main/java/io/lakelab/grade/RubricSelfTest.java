@@ -18,7 +18,7 @@ import io.lakelab.input.TextFile;
 import io.lakelab.input.YamlNode;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
-import io.lakelab.program.Programs;
+import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.ReportFolder;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
@@ -105,8 +105,8 @@ public final class RubricSelfTest {
     Consumer<StudentGrade> progress =
         mark -> workspace.terminal().status("  graded " + mark.student().name());
     List<StudentGrade> marks =
-        new ArrayList<>(grader.gradeAll(right, Programs.Author.SOLUTION, progress));
-    marks.addAll(grader.gradeAll(others, Programs.Author.STUDENT, progress));
+        new ArrayList<>(grader.gradeAll(right, ProgramRuntime.Author.SOLUTION, progress));
+    marks.addAll(grader.gradeAll(others, ProgramRuntime.Author.STUDENT, progress));
 
     List<StudentGrade> wrong = marks.subList(solutions.size(), marks.size() - 1);
     List<Check> checks = new ArrayList<>();

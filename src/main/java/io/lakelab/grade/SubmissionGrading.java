@@ -15,7 +15,7 @@ import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
-import io.lakelab.program.Programs;
+import io.lakelab.program.ProgramRuntime;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
@@ -109,7 +109,9 @@ final class SubmissionGrading implements GradeJob.Source {
     int before = grader.executions();
     List<StudentGrade> marks =
         grader.gradeAll(
-            batch, Programs.Author.STUDENT, new ProgressBar(workspace.terminal(), batch.size()));
+            batch,
+            ProgramRuntime.Author.STUDENT,
+            new ProgressBar(workspace.terminal(), batch.size()));
     workspace
         .terminal()
         .line(
@@ -134,7 +136,7 @@ final class SubmissionGrading implements GradeJob.Source {
   private void proveSolution() {
     workspace.terminal().status("Checking the lab's own solution");
     StudentGrade mark =
-        grader.gradeAll(List.of(solution), Programs.Author.SOLUTION, unused -> {}).get(0);
+        grader.gradeAll(List.of(solution), ProgramRuntime.Author.SOLUTION, unused -> {}).get(0);
     if (Feedback.tone(mark) != Status.PASSED) {
       String message = "The lab's own solution got " + Feedback.forAuthor(mark);
       throw mark.standing() == GradeStatus.NOT_GRADED

@@ -17,7 +17,7 @@ import io.lakelab.page.Page;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.Interpreter;
-import io.lakelab.program.Programs;
+import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.ReportFolder;
 import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
@@ -128,7 +128,7 @@ public final class HandoutJob {
       needs.add(Need.TRINO);
     }
     environment.prepare(Map.of(lab, needs));
-    Programs programs = new Programs(lab, workspace, sandbox);
+    ProgramRuntime programs = new ProgramRuntime(lab, workspace, sandbox);
     programs.warmUp();
     Map<Block, Check> checks = new TreeMap<>(Comparator.comparingInt(page.blocks()::indexOf));
     List<List<Block>> readings = page.readings();
@@ -180,13 +180,13 @@ public final class HandoutJob {
   private void read(
       List<Block> blocks,
       EmbeddedEnvironment environment,
-      Programs programs,
+      ProgramRuntime programs,
       Set<Need> needs,
       Consumer<PageRun.Finding> findings) {
     Tenant.Terms terms = new Tenant.Terms(bucket -> lab.isBlank(), LAKE_BYTES, lab.isBlank());
     try (Tenant tenant =
             environment.tenant(lab, workspace.scratch("lake-" + Secrets.randomHex(4)), terms);
-        Interpreter interpreter = programs.start(tenant, Map.of(), Programs.Author.HANDOUT)) {
+        Interpreter interpreter = programs.start(tenant, Map.of(), ProgramRuntime.Author.HANDOUT)) {
       LakeSeeder.load(tenant, lab);
       if (needs.contains(Need.TRINO)) {
         // A wait for Trino in mid-page could outlast Spark's cache, and hide what a learner would

@@ -2,7 +2,7 @@ package io.lakelab.handout;
 
 import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.SqlText;
-import io.lakelab.lab.Names;
+import io.lakelab.lab.HandoutNames;
 import io.lakelab.program.CodeError;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class Placeholders {
 
   private final Map<Pattern, String> known;
 
-  Placeholders(Names names) {
+  Placeholders(HandoutNames names) {
     known =
         ImmutableMap.of(
             spellings("user(?:[ _-]?name)?|account"),

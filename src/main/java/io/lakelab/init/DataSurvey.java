@@ -31,8 +31,8 @@ import java.util.Set;
  * @param matching how many rows meet the condition
  */
 record DataSurvey(
-    StarterData data, List<Column> columns, long rows, String condition, long matching) {
-  static DataSurvey of(StarterData given, Workspace workspace) throws IOException {
+    ImportedFixture data, List<Column> columns, long rows, String condition, long matching) {
+  static DataSurvey of(ImportedFixture given, Workspace workspace) throws IOException {
     Path file = workspace.scratch("data").resolve(given.fileName());
     given.content().copyTo(MoreFiles.asByteSink(file));
     Lab lab = Lab.blank();
@@ -42,7 +42,7 @@ record DataSurvey(
       Location object = lake.folder().resolve(given.fileName());
       lake.storage().upload(file, object);
       SparkClient spark = lake.spark();
-      StarterData data =
+      ImportedFixture data =
           given.keepingZeros(spark.read(given.format(), object.toString(), given.options()));
       if (!data.equals(given)) {
         spark.read(data.format(), object.toString(), data.options());

@@ -49,7 +49,7 @@ public final class InitJob {
                   "%s exists already. Choose another name.".formatted(TextFile.show(taken)));
             });
     String table = name.replace('-', '_');
-    StarterData data = StarterData.of(dataFile, table);
+    ImportedFixture data = ImportedFixture.of(dataFile, table);
     try (Workspace workspace =
         new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"))) {
       LauncherArchive.keep(workspace);
@@ -109,7 +109,7 @@ public final class InitJob {
 
   private static Map<String, String> values(String name, String table, DataSurvey survey)
       throws IOException {
-    StarterData data = survey.data();
+    ImportedFixture data = survey.data();
     boolean typed = survey.hasTypesToLose();
     return ImmutableMap.<String, String>builder()
         .put("loadPoints", typed ? "30" : "40")

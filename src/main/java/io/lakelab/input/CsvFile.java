@@ -8,7 +8,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import io.lakelab.result.LakelabException;
-import io.lakelab.table.WrittenRows;
+import io.lakelab.table.LiteralRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -184,8 +184,8 @@ public record CsvFile(
   }
 
   /** The rows as an expectation. As in Spark's own reader, an empty cell is NULL. */
-  public WrittenRows written() {
-    return new WrittenRows(
+  public LiteralRows written() {
+    return new LiteralRows(
         header,
         rows.stream()
             .map(

@@ -6,7 +6,7 @@ import io.lakelab.engine.Need;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.Environments;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
@@ -36,7 +36,7 @@ public final class LakeExtension implements ParameterResolver {
       Lab lab =
           Lab.blank()
               .on(
-                  Versions.pinned()
+                  SparkIcebergVersions.pinned()
                       .unless(
                           Labs.option("spark").orElse(null), Labs.option("iceberg").orElse(null)));
       Environment environment =

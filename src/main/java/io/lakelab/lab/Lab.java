@@ -22,13 +22,13 @@ public record Lab(
     String name,
     Path folder,
     String title,
-    Names names,
+    HandoutNames names,
     Fixtures fixtures,
     List<String> prerequisites,
     Map<String, Parameter> parameters,
     List<String> submission,
-    Versions versions,
-    List<Versions> matrix,
+    SparkIcebergVersions versions,
+    List<SparkIcebergVersions> matrix,
     Duration stepTimeout,
     List<String> stepClasses) {
   public static final String FILE = "lab.yaml";
@@ -43,13 +43,13 @@ public record Lab(
         "lakehouse",
         NOWHERE,
         "An empty lakehouse",
-        new Names(
+        new HandoutNames(
             "learner", "warehouse", "demo", List.of(), "default", "shared-lake", "shared_lake"),
         new Fixtures(NOWHERE, Map.of()),
         List.of(),
         Map.of(),
         List.of(),
-        Versions.pinned(),
+        SparkIcebergVersions.pinned(),
         List.of(),
         DEFAULT_STEP_TIMEOUT,
         List.of());
@@ -59,7 +59,7 @@ public record Lab(
     return folder.equals(NOWHERE);
   }
 
-  public Lab on(Versions chosen) {
+  public Lab on(SparkIcebergVersions chosen) {
     return new Lab(
         name,
         folder,
@@ -76,8 +76,8 @@ public record Lab(
   }
 
   public Lab withAliases(List<String> aliases) {
-    Names others =
-        new Names(
+    HandoutNames others =
+        new HandoutNames(
             names.learner(),
             names.bucket(),
             names.catalog(),

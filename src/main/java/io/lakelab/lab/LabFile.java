@@ -42,7 +42,7 @@ public final class LabFile {
                 "matrix",
                 "step-timeout",
                 "steps");
-    Versions versions = versions(yaml.at("versions"), Versions.pinned());
+    SparkIcebergVersions versions = versions(yaml.at("versions"), SparkIcebergVersions.pinned());
     Fixtures fixtures = fixtures(folder, yaml.at("fixtures"));
     List<String> possible =
         Stream.concat(Stream.of(Lab.NAMESPACE), fixtures.keys().keySet().stream()).toList();
@@ -69,11 +69,11 @@ public final class LabFile {
         yaml.at("steps").items().stream().map(LabFile::stepClass).toList());
   }
 
-  private static Names names(YamlNode yaml) {
-    Names blank = Lab.blank().names();
+  private static HandoutNames names(YamlNode yaml) {
+    HandoutNames blank = Lab.blank().names();
     YamlNode shared = yaml.at("shared").allow("bucket", "catalog");
-    Names names =
-        new Names(
+    HandoutNames names =
+        new HandoutNames(
             yaml.at("learner").isPresent() ? identifier(yaml.at("learner")) : blank.learner(),
             bucket(yaml.at("bucket")),
             identifier(yaml.at("catalog")),
@@ -120,13 +120,16 @@ public final class LabFile {
             yaml.entries(), meaning -> requireNonNull(byKey.get(meaning.oneOf(byKey.keySet())))));
   }
 
-  private static Versions versions(YamlNode yaml, Versions fallback) {
+  private static SparkIcebergVersions versions(YamlNode yaml, SparkIcebergVersions fallback) {
     YamlNode spark = yaml.allow("spark", "iceberg").at("spark");
     YamlNode iceberg = yaml.at("iceberg");
     return fallback.unless(
-        spark.isPresent() ? spark.matching(Versions.SPARK, Versions.SPARK_DESCRIPTION) : null,
+        spark.isPresent()
+            ? spark.matching(SparkIcebergVersions.SPARK, SparkIcebergVersions.SPARK_DESCRIPTION)
+            : null,
         iceberg.isPresent()
-            ? iceberg.matching(Versions.ICEBERG, Versions.ICEBERG_DESCRIPTION)
+            ? iceberg.matching(
+                SparkIcebergVersions.ICEBERG, SparkIcebergVersions.ICEBERG_DESCRIPTION)
             : null);
   }
 

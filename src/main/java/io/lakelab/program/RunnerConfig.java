@@ -11,8 +11,8 @@ import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.SparkClient;
 import io.lakelab.environment.LocalSpark;
+import io.lakelab.lab.HandoutNames;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Names;
 import io.lakelab.lab.Parameter;
 import java.io.IOException;
 import java.net.URI;
@@ -36,17 +36,17 @@ final class RunnerConfig {
   private final Lab lab;
   private final Endpoints endpoints;
   private final Account account;
-  private final Programs.Author author;
+  private final ProgramRuntime.Author author;
   private final Pattern ownCatalogNames;
 
-  RunnerConfig(Lab lab, Endpoints endpoints, Programs.Author author) {
+  RunnerConfig(Lab lab, Endpoints endpoints, ProgramRuntime.Author author) {
     this.lab = lab;
     this.endpoints = endpoints;
     this.account = endpoints.account(Role.LEARNER);
     this.author = author;
     this.ownCatalogNames =
         Pattern.compile(
-            author != Programs.Author.HANDOUT
+            author != ProgramRuntime.Author.HANDOUT
                 ? ownCatalogNames(lab.names())
                 : lab.isBlank() && !lab.names().aliases().isEmpty()
                     ? "(?<![\\w./-])(?:%s)(?=\\.\\w)"
@@ -55,7 +55,7 @@ final class RunnerConfig {
   }
 
   int rowsShown() {
-    return author == Programs.Author.HANDOUT ? ROWS_FOR_A_HANDOUT : ROWS_IN_A_NOTEBOOK;
+    return author == ProgramRuntime.Author.HANDOUT ? ROWS_FOR_A_HANDOUT : ROWS_IN_A_NOTEBOOK;
   }
 
   /**
@@ -75,7 +75,7 @@ final class RunnerConfig {
   List<String> systemProperties() {
     Map<String, String> settings =
         new LinkedHashMap<>(
-            lab.fixtures().areLarge() || author == Programs.Author.HANDOUT
+            lab.fixtures().areLarge() || author == ProgramRuntime.Author.HANDOUT
                 ? Map.of()
                 : SparkClient.SMALL_DATA);
     settings.putAll(endpoints.contextSettings());
@@ -121,7 +121,7 @@ final class RunnerConfig {
             .put("sharedCatalog", endpoints.sharedCatalog())
             .put("ownCatalogNames", ownCatalogNames.pattern())
             .put("rowsShown", rowsShown())
-            .put("showsAll", author == Programs.Author.HANDOUT)
+            .put("showsAll", author == ProgramRuntime.Author.HANDOUT)
             .put("parameters", Maps.transformValues(lab.parameters(), Parameter::key))
             .put(
                 "values",
@@ -168,7 +168,7 @@ final class RunnerConfig {
    * the handout's or, where the name holds no account, whatever stands before the lab's namespace.
    * Python reads the same pattern.
    */
-  private static String ownCatalogNames(Names names) {
+  private static String ownCatalogNames(HandoutNames names) {
     String others =
         Stream.concat(Stream.of(names.sharedCatalog(), "spark_catalog"), names.aliases().stream())
             .collect(joining("|"));

@@ -40,7 +40,7 @@ public final class FeatureReader {
               + " )|scen\\w*\\s*:|scenario\\s+\\w.*\n"
               + "\\s*(Given|When|Then) ).*");
 
-  private final StepCheck steps;
+  private final StepValidator steps;
   private final Map<String, Heading> headings = new HashMap<>();
   private final Set<String> mistakes = new LinkedHashSet<>();
   private final List<Scenario> scenarios = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class FeatureReader {
   private record Heading(Scenario.Rule rule, String description) {}
 
   private FeatureReader(Lab lab) {
-    this.steps = new StepCheck(lab);
+    this.steps = new StepValidator(lab);
   }
 
   /** Every scenario of a lab, the rubric's too. */
@@ -202,7 +202,7 @@ public final class FeatureReader {
     for (PickleStep step : pickle.getSteps()) {
       Step source = requireNonNull(written.get(step.getAstNodeIds().get(0)));
       try {
-        StepCheck.Traits traits = steps.check(step);
+        StepValidator.Traits traits = steps.check(step);
         if (traits.writes() && scenario.isRubric()) {
           throw LakelabException.badInput(
               "A rubric only looks at a lake, and this step could change it.");

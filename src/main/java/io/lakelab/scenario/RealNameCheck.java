@@ -1,7 +1,7 @@
 package io.lakelab.scenario;
 
 import io.lakelab.engine.Placeholder;
-import io.lakelab.lab.Names;
+import io.lakelab.lab.HandoutNames;
 import io.lakelab.result.LakelabException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,9 +16,9 @@ final class RealNameCheck {
   private static final String START = "(?<![\\w.${}/-])";
 
   private final Map<Pattern, String> advice = new LinkedHashMap<>();
-  private final Names names;
+  private final HandoutNames names;
 
-  RealNameCheck(Names names) {
+  RealNameCheck(HandoutNames names) {
     this.names = names;
     refuse("\\bs3[an]?://[\\w.-]*", "${prefix} or ${shared.prefix}");
     refuseCatalog(names.catalog(), Placeholder.CATALOG);

@@ -11,10 +11,10 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
 import io.lakelab.table.VisibleText;
-import io.lakelab.table.WrittenRows;
 import io.lakelab.timeline.Change;
 import java.util.List;
 import java.util.Locale;
@@ -144,8 +144,8 @@ public final class ChangeSteps {
     Change change = world.change();
     int position = position(change.added(), name);
     Column column = change.added().columns().get(position);
-    Object before = WrittenRows.value(from, column);
-    Object after = WrittenRows.value(to, column);
+    Object before = LiteralRows.value(from, column);
+    Object after = LiteralRows.value(to, column);
     Rows expected =
         change
             .removed()

@@ -11,9 +11,9 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
 import io.lakelab.table.VisibleText;
-import io.lakelab.table.WrittenRows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,23 +53,23 @@ public final class Expect {
   }
 
   /** The written rows and no others, in any order. */
-  public static void rows(WrittenRows expected, Rows actual, String subject) {
+  public static void rows(LiteralRows expected, Rows actual, String subject) {
     none(difference(expected, actual), subject);
   }
 
-  static Difference difference(WrittenRows expected, Rows actual) {
-    return Comparison.TOLERANT.compare(expected.typedLike(actual), WrittenRows.writable(actual));
+  static Difference difference(LiteralRows expected, Rows actual) {
+    return Comparison.TOLERANT.compare(expected.typedLike(actual), LiteralRows.writable(actual));
   }
 
-  static void rowsInOrder(WrittenRows expected, Rows actual, String subject) {
+  static void rowsInOrder(LiteralRows expected, Rows actual, String subject) {
     none(
         Comparison.TOLERANT.compareInOrder(
-            expected.typedLike(actual), WrittenRows.writable(actual)),
+            expected.typedLike(actual), LiteralRows.writable(actual)),
         subject);
   }
 
   /** The written rows among others, judged on the written columns alone. */
-  static void included(WrittenRows expected, Rows actual, String subject) {
+  static void included(LiteralRows expected, Rows actual, String subject) {
     Difference difference = difference(expected, columnsOf(actual, expected.header(), subject));
     if (!difference.missing().isEmpty()) {
       throw LakelabException.unmet(
@@ -119,8 +119,8 @@ public final class Expect {
   }
 
   /** A table from a feature, with its placeholders filled in for an engine. */
-  static WrittenRows written(DataTable table, Lake lake, Engine engine) {
-    return WrittenRows.of(
+  static LiteralRows written(DataTable table, Lake lake, Engine engine) {
+    return LiteralRows.of(
         cells(table).stream()
             .map(row -> row.stream().map(cell -> lake.expand(engine, cell)).toList())
             .toList());

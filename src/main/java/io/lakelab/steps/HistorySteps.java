@@ -8,8 +8,8 @@ import io.lakelab.engine.Lake;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.SnapshotHistory;
 import io.lakelab.table.Column;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
-import io.lakelab.table.WrittenRows;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
@@ -43,7 +43,7 @@ public final class HistorySteps {
     lake.snapshots(table).history().snapshots().stream()
         .filter(SnapshotHistory.Entry::live)
         .forEach(entry -> history.add(List.of(entry.operation(), entry.engine(), entry.records())));
-    WrittenRows written = Expect.written(expected, lake, Engine.SPARK);
+    LiteralRows written = Expect.written(expected, lake, Engine.SPARK);
     String subject = "The history of " + table;
     Expect.rowsInOrder(written, Expect.columnsOf(history, written.header(), subject), subject);
   }

@@ -3,8 +3,8 @@ package io.lakelab.steps;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.lakelab.result.LakelabException;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
-import io.lakelab.table.WrittenRows;
 import java.util.List;
 
 /** The result of the last read or statement. */
@@ -52,7 +52,7 @@ public final class ResultSteps {
   public void isValue(String value) {
     Expect.count(1, rows().columns().size(), SUBJECT, "column");
     Expect.rows(
-        new WrittenRows(
+        new LiteralRows(
             rows().names(), List.of(List.of(world.lake().expand(world.result().engine(), value)))),
         rows(),
         SUBJECT);
@@ -101,7 +101,7 @@ public final class ResultSteps {
     return world.result().rows();
   }
 
-  private WrittenRows written(DataTable rows) {
+  private LiteralRows written(DataTable rows) {
     return Expect.written(rows, world.lake(), world.result().engine());
   }
 }

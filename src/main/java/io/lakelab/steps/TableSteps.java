@@ -12,9 +12,9 @@ import io.lakelab.input.CsvFile;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
 import io.lakelab.table.VisibleText;
-import io.lakelab.table.WrittenRows;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -107,7 +107,7 @@ public final class TableSteps {
       example = "Spark sees in \"orders\":\n| id | item |\n| 1  | tea  |",
       needs = {})
   public void sees(Engine engine, String table, DataTable rows) {
-    WrittenRows expected = Expect.written(rows, lake, engine);
+    LiteralRows expected = Expect.written(rows, lake, engine);
     expectUnlessStale(
         engine,
         table,

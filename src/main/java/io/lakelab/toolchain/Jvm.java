@@ -40,14 +40,14 @@ public final class Jvm {
   private final Jdk jdk;
   private final List<String> flags;
   private final List<Path> jars;
-  private final ClassArchive archive;
+  private final CdsArchive archive;
 
   public Jvm(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
     this.workspace = workspace;
     this.jdk = jdk;
     this.flags = flags;
     this.jars = jars;
-    this.archive = new ClassArchive(workspace, jdk, flags, jars);
+    this.archive = new CdsArchive(workspace, jdk, flags, jars);
   }
 
   /** The command that runs a worker's main class in a new scratch folder. */

@@ -33,7 +33,7 @@ public final class LauncherArchive {
     if (folder == null || jdk.isEmpty()) {
       return;
     }
-    ClassArchive archive = new ClassArchive(workspace, jdk.get(), FLAGS, Jars.ofThisJvm());
+    CdsArchive archive = new CdsArchive(workspace, jdk.get(), FLAGS, Jars.ofThisJvm());
     archive.discardUnlessUsed(System.getProperty(Wire.VM_INFO));
     workspace.own(
         () -> {

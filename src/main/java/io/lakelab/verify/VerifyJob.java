@@ -104,7 +104,7 @@ public final class VerifyJob {
               left)
           .toList();
     }
-    return Schedule.run(selection, environment, workspace);
+    return ScenarioScheduler.run(selection, environment, workspace);
   }
 
   Results results(Selection selection, Instant started) {

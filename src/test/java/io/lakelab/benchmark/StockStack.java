@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.catalog.RestCatalogClient;
 import io.lakelab.environment.LocalSpark;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.outside.Minio;
 import io.lakelab.outside.OfficialTrino;
 import io.lakelab.outside.RestFixture;
@@ -46,7 +46,7 @@ final class StockStack implements AutoCloseable {
   private final Path sparkHome =
       SparkHome.stock(
           workspace,
-          SparkHome.additions(workspace, Versions.pinned()),
+          SparkHome.additions(workspace, SparkIcebergVersions.pinned()),
           SparkHome.defaults("lake", rest, keys));
   private final BackgroundTask<Minio> minio = new BackgroundTask<>("minio", this::startMinio);
   private final BackgroundTask<URI> catalog =

@@ -9,7 +9,7 @@ import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.outside.OfficialTrino;
 import io.lakelab.outside.OutsideTest;
 import io.lakelab.outside.PolarisGateway;
@@ -289,14 +289,17 @@ class FaultsTest extends OutsideTest {
         .set("spark.mode", "home")
         .set(
             "spark.home",
-            SparkHome.make(workspace, SparkHome.additions(workspace, Versions.pinned()), defaults));
+            SparkHome.make(
+                workspace,
+                SparkHome.additions(workspace, SparkIcebergVersions.pinned()),
+                defaults));
   }
 
   private Settings withJars(Settings settings, String leftOut, String... others)
       throws IOException {
     List<Path> jars =
         Stream.concat(
-                SparkHome.additions(workspace, Versions.pinned()).stream()
+                SparkHome.additions(workspace, SparkIcebergVersions.pinned()).stream()
                     .filter(jar -> !jar.getFileName().toString().startsWith(leftOut)),
                 Stream.of(others).map(other -> Jars.alone(other, other, workspace)))
             .toList();

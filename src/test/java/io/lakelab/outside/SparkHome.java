@@ -6,7 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
 import io.lakelab.storage.StorageAccess;
@@ -36,7 +36,7 @@ public final class SparkHome {
   }
 
   /** What a course adds to the distribution. */
-  public static List<Path> additions(Workspace workspace, Versions versions) {
+  public static List<Path> additions(Workspace workspace, SparkIcebergVersions versions) {
     return SparkJars.additions(versions, SparkJars.spark(versions, "sql", workspace), workspace);
   }
 

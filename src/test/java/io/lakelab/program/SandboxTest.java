@@ -34,14 +34,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SandboxTest {
   @TempDir static Path folder;
   private static Workspace workspace;
-  private static Programs programs;
+  private static ProgramRuntime programs;
   private static Tenant tenant;
 
   @BeforeAll
   static void start() {
     Tools.require("bwrap");
     workspace = Tools.workspace(folder.resolve("logs"));
-    programs = new Programs(Lab.blank(), workspace, Sandbox.strict(workspace, List.of()));
+    programs = new ProgramRuntime(Lab.blank(), workspace, Sandbox.strict(workspace, List.of()));
     tenant =
         workspace.own(
             new EmbeddedEnvironment(workspace)
@@ -170,7 +170,7 @@ class SandboxTest {
   }
 
   private static Interpreter interpreter() {
-    return programs.start(tenant, Map.of(), Programs.Author.STUDENT);
+    return programs.start(tenant, Map.of(), ProgramRuntime.Author.STUDENT);
   }
 
   private static CellOutcome run(Interpreter python, String code) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFolders;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import io.lakelab.testing.Folders;
@@ -43,7 +43,7 @@ class ReleaseTest {
   @ValueSource(strings = {"3.5.10", "4.1.2"})
   void bothLabsHoldOnTheRestOfTheirMatrix(String spark) throws Exception {
     assertThat(LabFolders.find(List.of()))
-        .allMatch(lab -> lab.matrix().contains(Versions.pinned().unless(spark, null)));
+        .allMatch(lab -> lab.matrix().contains(SparkIcebergVersions.pinned().unless(spark, null)));
     assertThat(Lakelab.in(project).run("release", "--spark", spark).exits(0).results().versions())
         .containsEntry("Spark", spark);
   }

@@ -79,8 +79,8 @@ class ComparisonPropertiesTest {
 
   @Property(seed = SEED)
   void whatIsPrintedCanBeWrittenBack(@ForAll("tables") List<List<Object>> table) {
-    WrittenRows written =
-        new WrittenRows(
+    LiteralRows written =
+        new LiteralRows(
             List.of("ID", "Name", "price"),
             table.stream().map(row -> row.stream().map(Values::print).toList()).toList());
     assertThat(

@@ -49,8 +49,8 @@ class ComparisonTest {
     assertThat(
             Comparison.TOLERANT
                 .compare(
-                    WrittenRows.of(List.of(List.of("c"), List.of(written))).typedLike(actual),
-                    WrittenRows.writable(actual))
+                    LiteralRows.of(List.of(List.of("c"), List.of(written))).typedLike(actual),
+                    LiteralRows.writable(actual))
                 .isEmpty())
         .isEqualTo(matches);
   }

@@ -17,9 +17,11 @@ public final class CatalogMain {
 
   /** Takes the path of the plan. */
   public static void main(String[] arguments) throws IOException {
-    Plan plan = Plan.JSON.readValue(new File(arguments[0]), Plan.class);
+    AccountsAndCatalogs plan =
+        AccountsAndCatalogs.JSON.readValue(new File(arguments[0]), AccountsAndCatalogs.class);
     CatalogStore store = new CatalogStore(Files.createTempFile("catalog", ".db"));
-    CatalogServer server = new CatalogServer(new InetSocketAddress(Plan.CATALOG.getPort()));
+    CatalogServer server =
+        new CatalogServer(new InetSocketAddress(AccountsAndCatalogs.CATALOG.getPort()));
     plan.keys()
         .forEach(
             (role, keys) ->
@@ -34,7 +36,8 @@ public final class CatalogMain {
                                             store.catalog(
                                                 warehouse,
                                                 home.bucket(),
-                                                plan.keysOf(home.owner()).toStorage(Plan.STORAGE)),
+                                                plan.keysOf(home.owner())
+                                                    .toStorage(AccountsAndCatalogs.STORAGE)),
                                         Owners.privilege(role, home.owner())))));
     System.out.println(READY);
   }

@@ -12,8 +12,8 @@ import io.lakelab.engine.TrinoAccess;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkEngines;
-import io.lakelab.environment.embedded.OwnedEndpoints;
 import io.lakelab.environment.embedded.Owners;
+import io.lakelab.environment.embedded.ProvisionedEndpoints;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
@@ -32,13 +32,13 @@ public final class ContainerEnvironment implements Environment {
   private @Nullable Started started;
 
   private record Started(
-      Plan plan,
+      AccountsAndCatalogs plan,
       BackgroundTask<URI> storage,
       BackgroundTask<URI> catalog,
       BackgroundTask<URI> trino) {}
 
   private record ContainerSite(Started started, Owners owners, SparkEngine spark)
-      implements OwnedEndpoints {
+      implements ProvisionedEndpoints {
     @Override
     public Account account(Role role) {
       return owners.account(
@@ -69,7 +69,7 @@ public final class ContainerEnvironment implements Environment {
     if (started != null) {
       return;
     }
-    Plan plan = Plan.of(needs.keySet());
+    AccountsAndCatalogs plan = AccountsAndCatalogs.of(needs.keySet());
     Docker docker = new Docker(workspace);
     DockerImageName minio = docker.image("minio");
     DockerImageName trino = docker.image("trino");

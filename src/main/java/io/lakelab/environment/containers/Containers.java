@@ -29,7 +29,7 @@ import org.testcontainers.utility.DockerImageName;
 import org.testcontainers.utility.MountableFile;
 
 /** Starts each container, set up for a plan, and returns its address as seen from outside. */
-record Containers(Docker docker, Plan plan) {
+record Containers(Docker docker, AccountsAndCatalogs plan) {
   private static final URI TRINO = URI.create("http://trino:8080");
   private static final int READABLE = 0755;
 
@@ -55,16 +55,17 @@ record Containers(Docker docker, Plan plan) {
     } catch (IOException | InterruptedException e) {
       throw LakelabException.unreachable("Could not make MinIO's accounts: " + e);
     }
-    return Docker.outside(minio, Plan.STORAGE);
+    return Docker.outside(minio, AccountsAndCatalogs.STORAGE);
   }
 
   /** The kit's own catalog runs on the Java in Trino's image, which saves pulling a third. */
   URI catalog(DockerImageName javaImage) {
     GenericContainer<?> catalog =
         new GenericContainer<>(javaImage)
-            .withExposedPorts(Plan.CATALOG.getPort())
+            .withExposedPorts(AccountsAndCatalogs.CATALOG.getPort())
             .withCopyToContainer(
-                Transferable.of(Plan.JSON.valueToTree(plan).toString(), READABLE), "/tmp/plan.json")
+                Transferable.of(AccountsAndCatalogs.JSON.valueToTree(plan).toString(), READABLE),
+                "/tmp/plan.json")
             .waitingFor(Wait.forLogMessage(CatalogMain.READY + ".*\\s", 1));
     List<String> classPath = new ArrayList<>();
     for (Path entry : Jars.ofThisJvm()) {
@@ -82,7 +83,7 @@ record Containers(Docker docker, Plan plan) {
             String.join(":", classPath),
             CatalogMain.class.getName(),
             "/tmp/plan.json");
-    return Docker.outside(docker.start("catalog", catalog), Plan.CATALOG);
+    return Docker.outside(docker.start("catalog", catalog), AccountsAndCatalogs.CATALOG);
   }
 
   URI trino(DockerImageName image) {
@@ -101,7 +102,8 @@ record Containers(Docker docker, Plan plan) {
               String properties =
                   plan
                       .keysOf(home.owner())
-                      .toTrinoCatalog(name, Plan.CATALOG, Plan.STORAGE, version)
+                      .toTrinoCatalog(
+                          name, AccountsAndCatalogs.CATALOG, AccountsAndCatalogs.STORAGE, version)
                       .entrySet()
                       .stream()
                       .map(entry -> entry + "\n")
@@ -135,7 +137,7 @@ record Containers(Docker docker, Plan plan) {
                               Stream.of("arn:aws:s3:::" + bucket, "arn:aws:s3:::" + bucket + "/*"))
                       .toList();
               JsonNode policy =
-                  Plan.JSON.valueToTree(
+                  AccountsAndCatalogs.JSON.valueToTree(
                       Map.of(
                           "Version",
                           "2012-10-17",
@@ -181,6 +183,8 @@ record Containers(Docker docker, Plan plan) {
                             case WRITE, WRITE_ANYWHERE -> "all";
                           })));
     }
-    return Plan.JSON.valueToTree(Map.of("catalogs", catalogs, "queries", queries)).toString();
+    return AccountsAndCatalogs.JSON
+        .valueToTree(Map.of("catalogs", catalogs, "queries", queries))
+        .toString();
   }
 }

@@ -2,7 +2,7 @@ package io.lakelab.environment.embedded;
 
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
-import io.lakelab.lab.Names;
+import io.lakelab.lab.HandoutNames;
 import io.lakelab.storage.StorageAccess;
 import java.net.URI;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * Who owns what on a lakehouse that the kit sets up. The manager owns the shared bucket and
  * catalog.
  */
-public record Owners(Names names) {
+public record Owners(HandoutNames names) {
   public String bucket(Role role) {
     return switch (role) {
       case LEARNER -> names.bucket();

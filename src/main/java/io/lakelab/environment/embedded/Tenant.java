@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /** One lab's buckets, catalogs and accounts, in a folder that nobody else's keys reach. */
-public final class Tenant implements OwnedEndpoints, AutoCloseable {
+public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
   /** An object counts as at least this much against a quota, so that their number is capped too. */
   private static final long SMALLEST_OBJECT_BYTES = 16 << 10;
 

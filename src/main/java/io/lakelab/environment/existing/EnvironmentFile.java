@@ -51,12 +51,12 @@ public final class EnvironmentFile {
   /**
    * Reads the file, taking each {@code ${NAME}} from a function that answers null if it is unset.
    */
-  public static Lakehouse read(Path file, Function<String, @Nullable String> variables) {
+  public static EnvironmentConfig read(Path file, Function<String, @Nullable String> variables) {
     return read(file, variables, List.of());
   }
 
   /** The same for a row of a roster, whose people have these names. */
-  static Lakehouse read(
+  static EnvironmentConfig read(
       Path file, Function<String, @Nullable String> variables, Collection<String> people) {
     YamlNode root =
         YamlNode.read(file)
@@ -95,7 +95,7 @@ public final class EnvironmentFile {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private Lakehouse read(Path file) {
+  private EnvironmentConfig read(Path file) {
     Map<Role, Account> accounts = new EnumMap<>(Role.class);
     Map<Role, TrinoAccess> trino = new EnumMap<>(Role.class);
     boolean hasTrino = isDescribed("trino");
@@ -113,14 +113,14 @@ public final class EnvironmentFile {
     if (!hasTrino && !absent.containsKey("trino")) {
       throw root.at("trino").error("trino is missing. Describe it, or write \"trino: absent\".");
     }
-    Lakehouse.Shared shared =
+    EnvironmentConfig.Shared shared =
         isDescribed("shared")
-            ? new Lakehouse.Shared(
+            ? new EnvironmentConfig.Shared(
                 root.at("shared").allow("bucket", "catalog").at("bucket").text(),
                 root.at("shared").at("catalog").text())
             : null;
     YamlNode aliases = root.at("catalog").at("aliases");
-    return new Lakehouse(
+    return new EnvironmentConfig(
         file,
         root.at("name").text(TextFile.show(file)),
         accounts,

@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** An environment file's addresses, as one lab sees them. */
-record ExistingEndpoints(Lakehouse lakehouse, Lab lab, SparkEngine spark) implements Endpoints {
+record ExistingEndpoints(EnvironmentConfig lakehouse, Lab lab, SparkEngine spark)
+    implements Endpoints {
   @Override
   public Account account(Role role) {
     return lakehouse.require(role.key(), lakehouse.accounts().get(role));

@@ -29,18 +29,19 @@ public final class ExistingEnvironment implements Environment {
   /** How long a service may take to answer a first, trivial request. */
   public static final Duration PATIENCE = Duration.ofSeconds(2);
 
-  private final Lakehouse lakehouse;
+  private final EnvironmentConfig lakehouse;
   private final Workspace workspace;
   private final SparkEngines sparks;
   private final LakeLeases leases;
   private final Map<String, String> others = new ConcurrentHashMap<>();
 
-  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace) {
+  public ExistingEnvironment(EnvironmentConfig lakehouse, Workspace workspace) {
     this(lakehouse, workspace, sparksFor(lakehouse, workspace));
   }
 
   /** One that shares its Spark with other accounts of the same set-up. */
-  public ExistingEnvironment(Lakehouse lakehouse, Workspace workspace, SparkEngines sparks) {
+  public ExistingEnvironment(
+      EnvironmentConfig lakehouse, Workspace workspace, SparkEngines sparks) {
     this.lakehouse = lakehouse;
     this.workspace = workspace;
     this.sparks = sparks;
@@ -51,8 +52,8 @@ public final class ExistingEnvironment implements Environment {
         workspace.own(new LakeLeases(workspace.terminal(), lakehouse.spark().ownSettings()));
   }
 
-  public static SparkEngines sparksFor(Lakehouse lakehouse, Workspace workspace) {
-    return new SparkEngines(workspace, lab -> new ChosenSpark(lakehouse, lab, workspace));
+  public static SparkEngines sparksFor(EnvironmentConfig lakehouse, Workspace workspace) {
+    return new SparkEngines(workspace, lab -> new SparkWorkerLauncher(lakehouse, lab, workspace));
   }
 
   @Override

@@ -71,7 +71,7 @@ public record Roster(Path environmentFile, CsvFile sheet, List<Entry> entries, S
   }
 
   /** The environment of one row. A variable that is no column comes from the process's own. */
-  public Lakehouse lakehouse(Entry entry) {
+  public EnvironmentConfig lakehouse(Entry entry) {
     return EnvironmentFile.read(
         environmentFile,
         variable ->

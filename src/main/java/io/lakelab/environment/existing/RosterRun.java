@@ -30,7 +30,7 @@ public final class RosterRun {
       Workspace workspace,
       BiFunction<Roster.Entry, ExistingEnvironment, T> work,
       BiFunction<Roster.Entry, LakelabException, T> unusable) {
-    Map<Roster.Entry, Lakehouse> lakehouses = new LinkedHashMap<>();
+    Map<Roster.Entry, EnvironmentConfig> lakehouses = new LinkedHashMap<>();
     Map<Roster.Entry, LakelabException> problems = new LinkedHashMap<>();
     for (Roster.Entry entry : roster.entries()) {
       try {
@@ -43,7 +43,8 @@ public final class RosterRun {
     if (lakehouses.isEmpty()) {
       throw problems.values().iterator().next();
     }
-    boolean oneSpark = lakehouses.values().stream().map(Lakehouse::spark).distinct().count() == 1;
+    boolean oneSpark =
+        lakehouses.values().stream().map(EnvironmentConfig::spark).distinct().count() == 1;
     SparkEngines common =
         ExistingEnvironment.sparksFor(lakehouses.values().iterator().next(), workspace);
     return Parallel.map(
@@ -51,7 +52,7 @@ public final class RosterRun {
         oneSpark ? ROWS_AT_ONCE : SPARKS_AT_ONCE,
         entry -> {
           workspace.holdIfInterrupted();
-          Lakehouse lakehouse = lakehouses.get(entry);
+          EnvironmentConfig lakehouse = lakehouses.get(entry);
           if (lakehouse == null) {
             return unusable.apply(entry, requireNonNull(problems.get(entry)));
           }

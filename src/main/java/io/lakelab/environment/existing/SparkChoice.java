@@ -2,7 +2,7 @@ package io.lakelab.environment.existing;
 
 import com.google.common.collect.ObjectArrays;
 import io.lakelab.input.YamlNode;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.result.Secrets;
 import java.net.URI;
 import java.nio.file.Files;
@@ -79,7 +79,8 @@ public record SparkChoice(
         home,
         yaml.at("java-home").isPresent() ? folder(yaml.at("java-home"), "release") : null,
         yaml.at("version").isPresent()
-            ? yaml.at("version").matching(Versions.SPARK, Versions.SPARK_DESCRIPTION)
+            ? yaml.at("version")
+                .matching(SparkIcebergVersions.SPARK, SparkIcebergVersions.SPARK_DESCRIPTION)
             : null,
         own,
         yaml.at("send-jars").flag().orElse(false),

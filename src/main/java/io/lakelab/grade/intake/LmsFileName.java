@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Whose a file in an LMS download is.
+ * The student and the original name, read from a path in an LMS download.
  *
  * @param file its name as the student gave it
  */

@@ -22,7 +22,7 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.CodeError;
 import io.lakelab.program.Interpreter;
-import io.lakelab.program.Programs;
+import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class SubmissionRunner {
   private final Lab lab;
   private final EmbeddedEnvironment environment;
   private final Workspace workspace;
-  private final Programs programs;
+  private final ProgramRuntime programs;
   private final GradingState state;
   private final Duration timeout;
   private final Semaphore room;
@@ -61,7 +61,7 @@ public final class SubmissionRunner {
     this.lab = lab;
     this.environment = environment;
     this.workspace = workspace;
-    this.programs = new Programs(lab, workspace, limits.sandbox());
+    this.programs = new ProgramRuntime(lab, workspace, limits.sandbox());
     this.state = state;
     this.timeout = limits.timeout();
     this.room = new Semaphore(limits.jobs(), true);
@@ -91,7 +91,7 @@ public final class SubmissionRunner {
 
   /** Runs the code on a new lake, as soon as there is room for one more job. */
   public Execution run(
-      Submission submission, SubmissionCode submissionCode, Programs.Author author) {
+      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
     room.acquireUninterruptibly();
     try {
       workspace.holdIfInterrupted();
@@ -112,7 +112,7 @@ public final class SubmissionRunner {
   }
 
   private Execution execute(
-      Submission submission, SubmissionCode submissionCode, Programs.Author author) {
+      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
     List<CodeError> errors = new ArrayList<>();
     List<String> blocked = new ArrayList<>();
     Set<String> unexplained = new LinkedHashSet<>();

@@ -14,9 +14,9 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
+import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
-import io.lakelab.table.WrittenRows;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Comparator;
@@ -209,7 +209,7 @@ final class TableMatcher {
       return null;
     }
     if (!column.type().equals("string")) {
-      return WrittenRows.value(cell, column);
+      return LiteralRows.value(cell, column);
     }
     Optional<String> cut =
         cuts.stream()

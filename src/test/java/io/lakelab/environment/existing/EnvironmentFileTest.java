@@ -100,7 +100,7 @@ class EnvironmentFileTest {
 
   @Test
   void aPartThatIsNeitherDescribedNorAbsentIsAnError() throws IOException {
-    Lakehouse lakehouse = read(FILE);
+    EnvironmentConfig lakehouse = read(FILE);
     assertThatThrownBy(() -> lakehouse.require("trino", null))
         .isInstanceOf(NotCheckableException.class);
     assertThatThrownBy(() -> lakehouse.require("classmate", null))
@@ -147,7 +147,7 @@ class EnvironmentFileTest {
         .hasMessageContaining("class.csv:4  This line looks like a total");
   }
 
-  private Lakehouse read(String text) throws IOException {
+  private EnvironmentConfig read(String text) throws IOException {
     return EnvironmentFile.read(
         Folders.write(folder.resolve("course.yaml"), text),
         Map.of("ACCOUNT", "kim", "SECRET", "$1: #${x}\\")::get);

@@ -15,7 +15,7 @@ import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.guard.GuardScripts;
 import io.lakelab.lab.Lab;
-import io.lakelab.lab.Versions;
+import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.outside.OfficialTrino;
 import io.lakelab.outside.OutsideTest;
 import io.lakelab.outside.Services;
@@ -70,7 +70,7 @@ class OtherSparksTest extends OutsideTest {
     Path home =
         SparkHome.make(
             workspace,
-            SparkHome.additions(workspace, Versions.pinned()),
+            SparkHome.additions(workspace, SparkIcebergVersions.pinned()),
             SparkHome.defaults(CATALOG, rest, minio.root()));
     assertThat(
             verifyCars(settings().set("spark.mode", "home").set("spark.home", home)).environment())
@@ -80,7 +80,8 @@ class OtherSparksTest extends OutsideTest {
   @Test
   void aStandaloneClusterWithTwoWorkers() throws Exception {
     Path home =
-        SparkHome.make(workspace, SparkHome.additions(workspace, Versions.pinned()), Map.of());
+        SparkHome.make(
+            workspace, SparkHome.additions(workspace, SparkIcebergVersions.pinned()), Map.of());
     int port = Services.freePort();
     URI master = Services.local("spark", port);
     List<ChildProcess> cluster =
@@ -115,7 +116,7 @@ class OtherSparksTest extends OutsideTest {
 
   @Test
   void spark41ThroughSparkConnect() throws Exception {
-    Versions versions = Versions.pinned().unless("4.1.2", null);
+    SparkIcebergVersions versions = SparkIcebergVersions.pinned().unless("4.1.2", null);
     int port = Services.freePort();
     List<String> flags = new ArrayList<>(FLAGS);
     flags.addAll(
@@ -185,7 +186,7 @@ class OtherSparksTest extends OutsideTest {
     List<Path> jars =
         Streams.concat(
                 Stream.of(configuration),
-                SparkJars.all(Versions.pinned(), "hive", workspace).stream(),
+                SparkJars.all(SparkIcebergVersions.pinned(), "hive", workspace).stream(),
                 Jars.of("Disruptor", "com.lmax:disruptor:3.4.4").resolve(workspace).stream())
             .toList();
     Services.start(
@@ -234,7 +235,7 @@ class OtherSparksTest extends OutsideTest {
   }
 
   private void playGuardScript(Settings settings, Engine engine, String script) throws Exception {
-    Lakehouse lakehouse = EnvironmentFile.read(Path.of(settings.in(project)), name -> null);
+    EnvironmentConfig lakehouse = EnvironmentFile.read(Path.of(settings.in(project)), name -> null);
     try (Workspace own = Tools.workspace(project.resolve("logs"));
         StorageClient storage = minio.storage();
         RestCatalogClient catalog =

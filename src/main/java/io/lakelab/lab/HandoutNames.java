@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param aliases other names that Spark knows the learner's catalog by
  */
-public record Names(
+public record HandoutNames(
     String learner,
     String bucket,
     String catalog,

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes a column of numbers or dates as Spark reads them, however a spreadsheet spelled them. */
-final class LocalSpellings {
+final class LocaleFormats {
   private static final Pattern PLAIN_NUMBER =
       Pattern.compile("[+-]?\\d+(\\.\\d*)?([eE][+-]?\\d+)?");
   private static final Pattern POINT_NUMBER =
@@ -84,7 +84,7 @@ final class LocalSpellings {
     }
   }
 
-  private LocalSpellings() {}
+  private LocaleFormats() {}
 
   /** The sheet's rows, with each column respelled that can be read in just one way. */
   static List<List<String>> cleanRows(CsvFile sheet) {

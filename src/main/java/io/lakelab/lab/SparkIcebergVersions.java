@@ -7,13 +7,13 @@ import io.lakelab.toolchain.PinnedVersions;
 import org.jspecify.annotations.Nullable;
 
 /** A Spark release and the Iceberg runtime that it is given. */
-public record Versions(String spark, String iceberg) {
+public record SparkIcebergVersions(String spark, String iceberg) {
   public static final String SPARK = "(3\\.5|4\\.\\d+)\\.\\d+(-\\w+)?";
   public static final String SPARK_DESCRIPTION = "a full Spark 3.5 or 4 version, such as 3.5.4";
   static final String ICEBERG = "\\d+\\.\\d+\\.\\d+(-\\w+)?";
   static final String ICEBERG_DESCRIPTION = "a full Iceberg version, such as 1.11.0";
 
-  public Versions {
+  public SparkIcebergVersions {
     if (!spark.matches(SPARK)) {
       throw LakelabException.badInput("\"%s\" is not %s.".formatted(spark, SPARK_DESCRIPTION));
     }
@@ -22,13 +22,14 @@ public record Versions(String spark, String iceberg) {
     }
   }
 
-  public static Versions pinned() {
-    return new Versions(PinnedVersions.version("spark"), PinnedVersions.version("iceberg"));
+  public static SparkIcebergVersions pinned() {
+    return new SparkIcebergVersions(
+        PinnedVersions.version("spark"), PinnedVersions.version("iceberg"));
   }
 
   /** These versions, except where another is given. */
-  public Versions unless(@Nullable String otherSpark, @Nullable String otherIceberg) {
-    return new Versions(
+  public SparkIcebergVersions unless(@Nullable String otherSpark, @Nullable String otherIceberg) {
+    return new SparkIcebergVersions(
         requireNonNullElse(otherSpark, spark), requireNonNullElse(otherIceberg, iceberg));
   }
 

@@ -23,13 +23,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs probes, leaves out those that rest on a failed one, and keeps what each found. */
-final class Findings {
+final class ProbeRunner {
   private final Consumer<Check> listener;
   private final List<Check> checks = new ArrayList<>();
   private final Map<Layer, String> blocked = new EnumMap<>(Layer.class);
   private Supplier<List<Statement>> statements = List::of;
 
-  Findings(Consumer<Check> listener) {
+  ProbeRunner(Consumer<Check> listener) {
     this.listener = listener;
   }
 

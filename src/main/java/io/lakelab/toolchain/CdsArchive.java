@@ -23,7 +23,7 @@ import java.util.Set;
  * lists the classes that it loads. When a run ends and the list has grown, the archive is written
  * anew by a process that outlives the run, so nobody waits for it.
  */
-final class ClassArchive {
+final class CdsArchive {
   private static final double GROWTH_WORTH_A_DUMP = 1.05;
   private static final Duration DUMP_LIMIT = Duration.ofMinutes(10);
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
@@ -37,7 +37,7 @@ final class ClassArchive {
   private final Path lists;
 
   /** An archive that is brought up to date when the workspace closes. */
-  ClassArchive(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
+  CdsArchive(Workspace workspace, Jdk jdk, List<String> flags, List<Path> jars) {
     this.workspace = workspace;
     this.jdk = jdk;
     this.flags = flags;

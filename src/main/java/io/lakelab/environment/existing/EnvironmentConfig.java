@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param absent the parts that the file declares absent, by key, each with its reason
  * @param aliases null if the lab's own apply
  */
-public record Lakehouse(
+public record EnvironmentConfig(
     Path file,
     String name,
     Map<Role, Account> accounts,

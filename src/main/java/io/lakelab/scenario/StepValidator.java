@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds what is wrong with a step before any engine starts, and what the step needs. */
-final class StepCheck {
+final class StepValidator {
   private static final Pattern FILES_OR_PLANS =
       Pattern.compile("(?i)\\bEXPLAIN\\b|[.$](\\w*files|manifests|partitions|entries)\\b");
 
@@ -39,7 +39,7 @@ final class StepCheck {
   /** What a valid step needs, and whether it checks anything or can write. */
   record Traits(Set<Need> needs, boolean checks, boolean writes, Optional<TableUse> use) {}
 
-  StepCheck(Lab lab) {
+  StepValidator(Lab lab) {
     this.lab = lab;
     this.vocabulary = Vocabulary.of(lab);
     this.realNames = new RealNameCheck(lab.names());

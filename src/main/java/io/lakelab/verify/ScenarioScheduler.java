@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Runs a selection's scenarios, several at a time where the environment allows it. */
-final class Schedule {
+final class ScenarioScheduler {
   private final Environment environment;
   private final Workspace workspace;
   private final Map<Scenario, Check> checks = new ConcurrentHashMap<>();
@@ -44,7 +44,7 @@ final class Schedule {
     }
   }
 
-  private Schedule(Environment environment, Workspace workspace, List<Entry> order) {
+  private ScenarioScheduler(Environment environment, Workspace workspace, List<Entry> order) {
     this.environment = environment;
     this.workspace = workspace;
     this.unprinted = new ArrayDeque<>(order);
@@ -63,7 +63,7 @@ final class Schedule {
               scenarios.forEach(scenario -> entries.add(new Entry(lab, runner, scenario)));
             });
     List<Entry> order = entries.stream().sorted(Comparator.comparing(Entry::restarts)).toList();
-    Schedule schedule = new Schedule(environment, workspace, order);
+    ScenarioScheduler schedule = new ScenarioScheduler(environment, workspace, order);
     schedule.batches(order).forEach(schedule::run);
     return entries.stream().map(Entry::scenario).map(schedule.checks::get).toList();
   }

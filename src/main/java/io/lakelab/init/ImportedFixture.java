@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param options what Spark's reader needs to be told
  * @param zeroPadded the positions of the columns that hold a number such as 06200
  */
-record StarterData(
+record ImportedFixture(
     String fileName,
     String format,
     ByteSource content,
@@ -44,7 +44,7 @@ record StarterData(
   private static final String SAMPLE = "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,tea,3.0\n";
 
   /** The file's data or, without a file, a few orders. */
-  static StarterData of(@Nullable Path file, String table) {
+  static ImportedFixture of(@Nullable Path file, String table) {
     if (file == null) {
       return csv(table, SAMPLE, Map.of(), Set.of());
     }
@@ -54,14 +54,14 @@ record StarterData(
     if (!Files.isRegularFile(file)) {
       throw LakelabException.badInput("%s does not exist.".formatted(TextFile.show(file)));
     }
-    return new StarterData(
+    return new ImportedFixture(
         table + ".parquet", "parquet", MoreFiles.asByteSource(file), Map.of(), Set.of());
   }
 
   /**
    * The data with its columns declared, if the types that Spark inferred would drop leading zeros.
    */
-  StarterData keepingZeros(List<Column> inferred) {
+  ImportedFixture keepingZeros(List<Column> inferred) {
     if (zeroPadded.stream()
         .noneMatch(position -> inferred.get(position).family().equals("number"))) {
       return this;
@@ -77,12 +77,12 @@ record StarterData(
                         + " "
                         + (zeroPadded.contains(i) ? "string" : inferred.get(i).type()))
             .collect(joining(", ")));
-    return new StarterData(fileName, format, content, declared, zeroPadded);
+    return new ImportedFixture(fileName, format, content, declared, zeroPadded);
   }
 
   /** The same data with every column read as text. */
-  StarterData untyped() {
-    return new StarterData(
+  ImportedFixture untyped() {
+    return new ImportedFixture(
         fileName,
         format,
         content,
@@ -105,7 +105,7 @@ record StarterData(
             joining("", "spark.read.%s(f\"s3a://{BUCKET}/%s\"".formatted(format, fileName), ")"));
   }
 
-  private static StarterData csv(String table, CsvFile sheet) {
+  private static ImportedFixture csv(String table, CsvFile sheet) {
     String file = TextFile.show(sheet.file());
     if (sheet.header().contains("")
         || sheet.header().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
@@ -121,7 +121,7 @@ record StarterData(
     StrayRows.refuse(sheet);
     String text =
         CsvFile.format(
-                Stream.concat(Stream.of(sheet.header()), LocalSpellings.cleanRows(sheet).stream())
+                Stream.concat(Stream.of(sheet.header()), LocaleFormats.cleanRows(sheet).stream())
                     .toList(),
                 ',')
             .replace("\r\n", "\n");
@@ -145,9 +145,9 @@ record StarterData(
             .collect(Collectors.toSet()));
   }
 
-  private static StarterData csv(
+  private static ImportedFixture csv(
       String table, String text, Map<String, String> options, Set<Integer> zeroPadded) {
-    return new StarterData(
+    return new ImportedFixture(
         table + ".csv",
         "csv",
         ByteSource.wrap(text.getBytes(UTF_8)),

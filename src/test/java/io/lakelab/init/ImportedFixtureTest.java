@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("quick")
-class StarterDataTest {
+class ImportedFixtureTest {
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -44,7 +44,7 @@ class StarterDataTest {
 
   @Test
   void numbersWithLeadingZerosStayText() throws IOException {
-    StarterData data = read("zip,it's/06200,0/75001,0.5");
+    ImportedFixture data = read("zip,it's/06200,0/75001,0.5");
 
     assertThat(
             data.keepingZeros(List.of(new Column("zip", "int"), new Column("it's", "double")))
@@ -100,15 +100,15 @@ class StarterDataTest {
     assertThatThrownBy(() -> column(first, second)).hasMessageContaining(message);
   }
 
-  private StarterData column(String first, String second) throws IOException {
-    return StarterData.of(
+  private ImportedFixture column(String first, String second) throws IOException {
+    return ImportedFixture.of(
         Files.writeString(
             folder.resolve("data.csv"), "key;value\na;%s\nb;%s\n".formatted(first, second)),
         "data");
   }
 
-  private StarterData read(String lines) throws IOException {
-    return StarterData.of(
+  private ImportedFixture read(String lines) throws IOException {
+    return ImportedFixture.of(
         Files.writeString(folder.resolve("data.csv"), lines.replace('/', '\n')), "data");
   }
 }

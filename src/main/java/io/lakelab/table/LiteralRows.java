@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as an author writes them, in a feature or a file: a header and cells of text. */
-public record WrittenRows(List<String> header, List<List<String>> rows) {
+public record LiteralRows(List<String> header, List<List<String>> rows) {
   private static final Set<String> COMPARED_AS_PRINTED = Set.of("array", "map", "struct", "binary");
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
@@ -32,8 +32,8 @@ public record WrittenRows(List<String> header, List<List<String>> rows) {
           .withResolverStyle(ResolverStyle.STRICT);
 
   /** A table whose first row is its header. */
-  public static WrittenRows of(List<List<String>> cells) {
-    return new WrittenRows(cells.get(0), cells.subList(1, cells.size()));
+  public static LiteralRows of(List<List<String>> cells) {
+    return new LiteralRows(cells.get(0), cells.subList(1, cells.size()));
   }
 
   /** Reads each cell as the type that the actual column of its name has. */

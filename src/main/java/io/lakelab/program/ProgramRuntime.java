@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What every program of a run on one lab shares: Python, Spark's JVM, and the kind of sandbox. */
-public final class Programs {
+public final class ProgramRuntime {
   private static final List<String> RUNNER =
       List.of("__init__", "__main__", "cells", "errors", "redirect", "relay", "source");
 
@@ -50,7 +50,7 @@ public final class Programs {
     HANDOUT
   }
 
-  public Programs(Lab lab, Workspace workspace, Sandbox sandbox) {
+  public ProgramRuntime(Lab lab, Workspace workspace, Sandbox sandbox) {
     this.lab = lab;
     this.workspace = workspace;
     this.sandbox = sandbox;
@@ -62,7 +62,7 @@ public final class Programs {
       Path folder = Files.createDirectory(runner.resolve("lakelab_runner"));
       for (String module : RUNNER) {
         Resources.asByteSource(
-                Resources.getResource(Programs.class, "lakelab_runner/" + module + ".py"))
+                Resources.getResource(ProgramRuntime.class, "lakelab_runner/" + module + ".py"))
             .copyTo(MoreFiles.asByteSink(folder.resolve(module + ".py")));
       }
     } catch (IOException e) {

@@ -32,7 +32,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Starts the worker on the Spark that an environment file names. */
-final class ChosenSpark implements SparkEngine.Launcher {
+final class SparkWorkerLauncher implements SparkEngine.Launcher {
   private static final Duration KNOCK_LIMIT = Duration.ofSeconds(3);
   private static final int CONNECT_PORT = 15002;
 
@@ -42,7 +42,7 @@ final class ChosenSpark implements SparkEngine.Launcher {
   private final Workspace workspace;
   private final Supplier<Jvm> jvm = Suppliers.memoize(this::jvm);
 
-  ChosenSpark(Lakehouse lakehouse, Lab lab, Workspace workspace) {
+  SparkWorkerLauncher(EnvironmentConfig lakehouse, Lab lab, Workspace workspace) {
     this.choice = lakehouse.spark();
     this.lab =
         choice.mode() == SparkChoice.Mode.CONNECT

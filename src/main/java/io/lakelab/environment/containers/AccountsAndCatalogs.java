@@ -20,7 +20,8 @@ import java.util.Map;
  *
  * @param buckets each bucket with its owner
  */
-record Plan(Map<Role, AccessKeys> keys, Map<String, Role> buckets, Map<String, Home> catalogs) {
+record AccountsAndCatalogs(
+    Map<Role, AccessKeys> keys, Map<String, Role> buckets, Map<String, Home> catalogs) {
   static final URI STORAGE = URI.create("http://minio:9000");
   static final URI CATALOG = URI.create("http://catalog:8181");
   static final ObjectMapper JSON = new ObjectMapper();
@@ -28,7 +29,7 @@ record Plan(Map<Role, AccessKeys> keys, Map<String, Role> buckets, Map<String, H
   /** Whose a catalog is, and where its files go. */
   record Home(Role owner, String bucket) {}
 
-  static Plan of(Collection<Lab> labs) {
+  static AccountsAndCatalogs of(Collection<Lab> labs) {
     Map<String, Role> buckets = new LinkedHashMap<>();
     Map<String, Home> catalogs = new LinkedHashMap<>();
     for (Lab lab : labs) {
@@ -45,7 +46,7 @@ record Plan(Map<Role, AccessKeys> keys, Map<String, Role> buckets, Map<String, H
         }
       }
     }
-    return new Plan(
+    return new AccountsAndCatalogs(
         Maps.toMap(List.of(Role.values()), role -> AccessKeys.make()), buckets, catalogs);
   }
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The endpoints of a lakehouse that the kit has set up itself, under a lab's own names. */
-public interface OwnedEndpoints extends Endpoints {
+public interface ProvisionedEndpoints extends Endpoints {
   Owners owners();
 
   @Override
