@@ -81,6 +81,7 @@ Feature: Marks for the cars lab
       Then only rows where "Cylinders = 8" have changed
       Given the update to "cars"
       Then only rows where "Cylinders = 8" have changed
+      And only "Horsepower" has changed
 
     @mistake
     Scenario: The update is missing

@@ -139,6 +139,14 @@ public final class GradeJob {
                   || inputs.groups().membersOf(mark.student()).stream()
                       .anyMatch(member -> !member.name().equals(mark.student().name())));
       List<StudentGrade> marks = settle(members.marks(), inputs, overrides);
+      // A group's name gives way to its members', and an absent student's to that of their file.
+      overrides.requireAmong(
+          marks.stream().map(mark -> mark.student().name()).collect(Collectors.toSet()));
+      if (options.gradebook() == null && inputs.gradebook().isPresent()) {
+        terminal.line(
+            "The gradebook is the export that you gave earlier. If you have entered grades since,"
+                + " give a new one with --gradebook before you import.");
+      }
       return publisher.publish(
           results(source, Publisher.checks(marks)),
           marks,

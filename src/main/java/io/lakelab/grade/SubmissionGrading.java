@@ -3,6 +3,7 @@ package io.lakelab.grade;
 import com.google.common.collect.Lists;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.grade.intake.Submission;
+import io.lakelab.grade.intake.SubmissionCode;
 import io.lakelab.grade.intake.SubmissionReader;
 import io.lakelab.grade.model.Feedback;
 import io.lakelab.grade.model.GradeStatus;
@@ -11,6 +12,7 @@ import io.lakelab.grade.model.Student;
 import io.lakelab.grade.model.StudentGrade;
 import io.lakelab.grade.run.RunLimits;
 import io.lakelab.grade.state.GradingState;
+import io.lakelab.grade.state.HandIns;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Parallel;
@@ -36,6 +38,8 @@ final class SubmissionGrading implements GradeJob.Source {
   private final boolean afresh;
   private final Workspace workspace;
   private final List<Submission> submissions;
+  private final String source;
+  private final HandIns handIns;
   private final Submission solution;
   private final EmbeddedEnvironment environment;
   private final GradingState state;
@@ -54,10 +58,14 @@ final class SubmissionGrading implements GradeJob.Source {
     this.running = running;
     this.afresh = options.only() != null;
     this.workspace = workspace;
+    this.source = path.toAbsolutePath().normalize().toString();
+    this.handIns = state.handIns();
     this.submissions =
-        enrolment.groups().share(new SubmissionReader(lab, workspace).read(path)).stream()
-            .map(submission -> submission.of(enrolment.identity().apply(submission.student())))
-            .toList();
+        withoutReplaced(
+            enrolment.groups().share(new SubmissionReader(lab, workspace).read(path)).stream()
+                .map(submission -> submission.of(enrolment.identity().apply(owner(submission))))
+                .toList());
+
     this.solution =
         new SubmissionReader(lab, workspace)
             .shipped("solutions").stream()
@@ -106,6 +114,8 @@ final class SubmissionGrading implements GradeJob.Source {
       grader.prepare(Stream.concat(Stream.of(solution), batch.stream()).toList());
       proveSolution();
     }
+    batch.forEach(submission -> handIns.add(submission.student(), source, submission.hash()));
+    state.save(handIns);
     int before = grader.executions();
     List<StudentGrade> marks =
         grader.gradeAll(
@@ -131,6 +141,42 @@ final class SubmissionGrading implements GradeJob.Source {
   @Override
   public Map<String, String> versions() {
     return environment.versions(rubric.lab());
+  }
+
+  /** A file with the name that the lab asks for may be anyone's, so it replaces no other such. */
+  private Student owner(Submission submission) {
+    Student student = submission.student();
+    return SubmissionCode.isNamedAsAsked(rubric.lab(), student.name() + ".py")
+            && handIns
+                .elsewhere(student, source)
+                .filter(other -> !other.source().isEmpty())
+                .isPresent()
+        ? student.renamed("%s (%s)".formatted(student.name(), TextFile.show(Path.of(source))))
+        : student;
+  }
+
+  /** Grading a class again leaves a student's later file in place. */
+  private List<Submission> withoutReplaced(List<Submission> all) {
+    List<Submission> replaced = afresh ? List.of() : all.stream().filter(this::isReplaced).toList();
+
+    replaced.forEach(
+        submission ->
+            workspace
+                .terminal()
+                .line(
+                    "%s keeps the work that was graded later. To go back to this, use --only."
+                        .formatted(submission.student().name())));
+    return all.stream().filter(submission -> !replaced.contains(submission)).toList();
+  }
+
+  /** An empty folder replaces nothing. */
+  private boolean isReplaced(Submission submission) {
+    boolean nothing = submission.files().isEmpty() && submission.defect().isEmpty();
+    return handIns
+        .elsewhere(submission.student(), source)
+        .filter(now -> !now.hash().equals(submission.hash()))
+        .filter(now -> nothing || now.replaced().contains(submission.hash()))
+        .isPresent();
   }
 
   private void proveSolution() {

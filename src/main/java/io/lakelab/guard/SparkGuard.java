@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +71,14 @@ public final class SparkGuard extends StatementGuard {
                   "staging_location"))
           .buildOrThrow();
 
-  private static final Set<String> READING_PROCEDURES =
-      Set.of("ancestors_of", "create_changelog_view");
-
   private final Function<String, Optional<SyntaxTree>> parser;
   private final Set<String> settings;
 
   /** Spark writes through a temp view to what is behind it. For each: whether that is in scope. */
   private final Map<String, Boolean> tempViews = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** The global temp views and changelog views that the session has made, and so may drop. */
+  private final Set<String> otherViews = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /** A guard for a session that was opened with settings of these names. */
   public SparkGuard(
@@ -93,7 +94,7 @@ public final class SparkGuard extends StatementGuard {
   /** Refuses a DataFrame's write to a table outside the scope. */
   public void checkWrite(String table, Map<String, String> properties) {
     scope.require(holdsTable(name(table)), table);
-    properties.forEach((key, value) -> checkSetting(key, () -> value));
+    properties.forEach((key, value) -> checkProperty(key, value));
   }
 
   /** Notes a temp view that has been made of the files at a path. */
@@ -119,7 +120,7 @@ public final class SparkGuard extends StatementGuard {
     } else if (statement.is("CacheTable|CreateTempViewUsing") || isTemporary(statement)) {
       return checkTemporary(statement);
     } else if (statement.is("Call")) {
-      checkCall(statement);
+      return checkCall(statement);
     } else if (statement.is("Set(Quoted)?Configuration")) {
       List<String> setting =
           Splitter.on('=')
@@ -155,11 +156,13 @@ public final class SparkGuard extends StatementGuard {
 
   private Runnable checkTemporary(SyntaxTree statement) {
     if (statement.is(".*Function")
-        || statement.hasKeyword("GLOBAL")
         || (statement.is("CacheTable") && statement.find("Query").isEmpty())) {
       return NOTHING;
     }
     List<SyntaxTree> names = statement.find(NAMES);
+    if (statement.hasKeyword("GLOBAL")) {
+      return () -> otherViews.add("global_temp." + last(name(names.get(0))));
+    }
     List<String> paths = places(statement);
     boolean inside =
         statement.is("CreateTempViewUsing")
@@ -186,11 +189,13 @@ public final class SparkGuard extends StatementGuard {
   private Runnable checkTableChange(SyntaxTree statement) {
     List<SyntaxTree> names = statement.find(NAMES);
     List<String> table = name(names.get(0));
-    if (isTempView(table) && statement.is("Drop(Table|View)")) {
+    if (statement.is("DropView") && otherViews.contains(String.join(".", table))) {
+      return () -> otherViews.remove(String.join(".", table));
+    } else if (isTempView(table) && statement.is("Drop(Table|View)")) {
       return () -> tempViews.remove(table.get(0));
     } else if (isTempView(table) && statement.is("RenameTable|AlterViewQuery")) {
       throw unknown("the change of a temp view");
-    } else if (statement.is("(Create|Replace).*")) {
+    } else if (statement.is("(Create|Replace).*|.*Function|AlterIcebergTable")) {
       scope.require(holdsTable(table), String.join(".", table));
     } else {
       requireWritable(table);
@@ -203,11 +208,14 @@ public final class SparkGuard extends StatementGuard {
     return NOTHING;
   }
 
-  private void checkCall(SyntaxTree call) {
+  private Runnable checkCall(SyntaxTree call) {
     List<String> procedure = name(call.find("FunctionName|" + NAMES).get(0));
     String name = last(procedure).toLowerCase(Locale.ROOT);
-    if (READING_PROCEDURES.contains(name)) {
-      return;
+    if (name.equals("ancestors_of")) {
+      return NOTHING;
+    } else if (name.equals("create_changelog_view")) {
+      String view = changelogView(call);
+      return () -> otherViews.add(view);
     }
     List<String> parameters = PROCEDURES.get(name);
     if (parameters == null) {
@@ -229,6 +237,19 @@ public final class SparkGuard extends StatementGuard {
                 checkSetting(parameter, () -> value(argument));
               }
             });
+    return NOTHING;
+  }
+
+  private String changelogView(SyntaxTree call) {
+    Map<String, SyntaxTree> given =
+        arguments(call.find("FunctionArgument"), List.of("table", "changelog_view"));
+    Function<String, Optional<String>> named =
+        parameter ->
+            Optional.ofNullable(given.get(parameter))
+                .map(argument -> last(name(String.valueOf(value(argument)))));
+    return named
+        .apply("changelog_view")
+        .orElseGet(() -> named.apply("table").orElse("") + "_changes");
   }
 
   private void checkPlaces(SyntaxTree statement) {
@@ -243,7 +264,7 @@ public final class SparkGuard extends StatementGuard {
                 node.is("LocationSpec")
                     || (!node.is("Query")
                         && node.children().size() > 1
-                        && namesAPlace(key(node.children().get(0)))))
+                        && isPlacingProperty(key(node.children().get(0)))))
         .map(node -> String.valueOf(value(node.lastChild())))
         .toList();
   }

@@ -28,6 +28,9 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
   private static final Pattern PLACE =
       Pattern.compile(
           "(?i)(.*[._-])?(paths?|location|warehouse|dir|directory|url|uri|metadata_file)");
+  private static final Pattern PLACING_PROPERTY =
+      Pattern.compile(
+          "(?i)(?!.*\\.column\\.)(.*\\.)?(paths?|location|warehouse|dir|directory|url|uri)");
   private static final Pattern NAMESPACE = Pattern.compile("(?i)schema_name|storage_schema");
   private static final Pattern PROPERTIES = Pattern.compile("(?i)(extra_)?properties");
 
@@ -55,8 +58,15 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
     return scope.refusal("%s, since it cannot tell what that writes to".formatted(kind));
   }
 
-  static boolean namesAPlace(String key) {
-    return PLACE.matcher(key).matches();
+  /** Whether a table's property or option says where files go, as write.data.path does. */
+  static boolean isPlacingProperty(String key) {
+    return PLACING_PROPERTY.matcher(key).matches();
+  }
+
+  final void checkProperty(String key, String value) {
+    if (isPlacingProperty(key)) {
+      requirePath(value);
+    }
   }
 
   final void requirePath(String url) {
@@ -65,12 +75,13 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
 
   /** A property of a table, or an argument of a procedure, may say where files or tables go. */
   final void checkSetting(String key, Supplier<@Nullable Object> value) {
-    if (namesAPlace(key)) {
+    if (PLACE.matcher(key).matches()) {
       Optional.ofNullable(value.get()).ifPresent(url -> requirePath(url.toString()));
     } else if (NAMESPACE.matcher(key).matches()) {
       scope.requireNamespace(String.valueOf(value.get()));
     } else if (PROPERTIES.matcher(key).matches() && value.get() instanceof Map<?, ?> properties) {
-      properties.forEach((name, setting) -> checkSetting(String.valueOf(name), () -> setting));
+      properties.forEach(
+          (name, setting) -> checkProperty(String.valueOf(name), String.valueOf(setting)));
     }
   }
 

@@ -107,6 +107,13 @@ public final class TrinoGuard extends StatementGuard {
     } else if (statement.is(TABLE_CHANGES) && !names.isEmpty()) {
       List<String> first = names.get(0);
       requireTable(statement.is("CommentColumn") ? first.subList(0, first.size() - 1) : first);
+      if (statement.is(".*Function") && first.size() == 1) {
+        throw unknown("a function's name without a schema");
+      }
+      // The properties that are copied include the other table's location.
+      statement.find("LikeClause").stream()
+          .filter(like -> like.hasKeyword("INCLUDING"))
+          .forEach(like -> requireTable(names(like).get(0)));
       // A short new name stays in the table's schema or, in some releases, goes to the current one.
       if (statement.is("Rename(Table|.*View)")
           && (names.get(1).size() > 1 || !currentSchema.get().isEmpty())) {

@@ -41,6 +41,9 @@ final class PageRun {
   private final String file;
   private String ended = "";
 
+  /** Whether the hidden steps have held so far, and each block that should fail has. */
+  private boolean onCourse = true;
+
   /**
    * What came of a block.
    *
@@ -65,6 +68,7 @@ final class PageRun {
     }
     if (block.language() == Block.Language.GHERKIN) {
       Check check = steps.run(block, endpoints);
+      onCourse &= check.status() == Status.PASSED;
       return new Finding(
           block,
           new Check(
@@ -122,6 +126,7 @@ final class PageRun {
     }
     if (block.fails() != null) {
       Optional<Failure> unexpected = unexpected(block, outcome);
+      onCourse &= unexpected.isEmpty();
       return unexpected
           .flatMap(failure -> explainer.mayHaveRevoked(block))
           .map(earlier -> owe(block, restsOn(earlier)))
@@ -205,7 +210,11 @@ final class PageRun {
     // An output that a known fault, or a block that failed or did not run, may have spoiled must
     // not be written into the page.
     boolean merelyStale =
-        explainer.isClean() && failure.diagnosis() == null && !verdict.corrected().equals(filled);
+        onCourse
+            && explainer.isClean()
+            && attempt.outcome().errors().isEmpty()
+            && failure.diagnosis() == null
+            && !verdict.corrected().equals(filled);
     List<String> corrected =
         verdict.corrected().stream()
             .map(line -> filled.contains(line) ? claim.lines().get(filled.indexOf(line)) : line)

@@ -18,6 +18,9 @@ final class Placeholders {
               + " *}}|\\$\\{\\w+}|\\bYOUR[-_][A-Z_-]+|(?i:(?<=AS OF |snapshot_id =>"
               + " ))\\d{15,19}|(?<![\\w.])(\\.\\.\\.|…)(?![\\w.])");
 
+  private static final Pattern PYTHON_TEXT =
+      Pattern.compile("(?s:(\"{3}|'{3}).*?\\1)|\".*?\"|'.*?'|#.*");
+
   private final Map<Pattern, String> known;
 
   Placeholders(HandoutNames names) {
@@ -55,7 +58,16 @@ final class Placeholders {
         .results()
         .map(MatchResult::group)
         .filter(placeholder -> syntax || (placeholder.length() > 3 && said.contains(placeholder)))
+        .filter(placeholder -> !onlyIllustrates(placeholder) || isAtFault(placeholder, code, said))
         .findFirst();
+  }
+
+  /** A block may pass as a fragment only if its error is at the placeholder, and not a typo's. */
+  private static boolean isAtFault(String placeholder, String code, String said) {
+    return said.matches("(?s)\\w*(SyntaxError|IndentationError).*")
+        ? !placeholder.matches("\\d+")
+            && PYTHON_TEXT.matcher(code).replaceAll("").contains(placeholder)
+        : said.contains(placeholder) || said.matches("(?s).*('\\.'|ellipsis).*");
   }
 
   /**

@@ -1,7 +1,6 @@
 package io.lakelab.history;
 
 import static io.lakelab.history.RowSets.common;
-import static io.lakelab.history.RowSets.keptColumns;
 import static io.lakelab.history.RowSets.matching;
 import static io.lakelab.history.RowSets.minus;
 import static io.lakelab.history.RowSets.plus;
@@ -9,15 +8,12 @@ import static io.lakelab.history.RowSets.under;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,7 +22,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +39,7 @@ public final class Reading {
   /** The load's columns that every later state has. Rows are followed by these. */
   private final List<Column> followed;
 
-  private final Supplier<List<Integer>> moves = Suppliers.memoize(this::joinTwoStepUpdates);
+  private final Supplier<List<Integer>> moves;
   private final Supplier<NavigableMap<Integer, RowOrigins>> origins =
       Suppliers.memoize(this::followRows);
   private final Supplier<Rows> lastingCopies = Suppliers.memoize(this::findLastingCopies);
@@ -67,6 +62,7 @@ public final class Reading {
     this.options = options;
     this.last = path.get(path.size() - 1);
     this.followed = history.columns(load.state(), path);
+    this.moves = Suppliers.memoize(new TwoStepUpdates(history, path, followed)::joined);
   }
 
   /**
@@ -86,6 +82,7 @@ public final class Reading {
         history.upTo(load.state()),
         new Difference(Comparison.TOLERANT, none, loaded, none, loaded),
         none,
+        none,
         copies);
   }
 
@@ -97,91 +94,49 @@ public final class Reading {
             span(load.state(), last, path.subList(1, path.size()), null, this::unaskedRows));
   }
 
-  /**
-   * From before the first step that rewrote rows to the last one, so that an update counts by its
-   * net effect, and one that was undone does not count.
-   *
-   * @param column the one column whose values must have changed, or null for any
-   */
+  /** The net update of one column or, for null, of any. */
   public Optional<Span> update(@Nullable String column) {
-    List<Span> steps = standingSteps(column);
-    List<Span> rewrites =
-        steps.stream().filter(step -> rewrites(step.difference(), column)).toList();
-    if (rewrites.isEmpty()) {
-      return Optional.empty();
-    }
-    Span net =
-        span(
-            rewrites.get(0).before(),
-            rewrites.get(rewrites.size() - 1).after(),
-            List.of(),
-            column,
-            this::extraRows);
-    // A delete between two parts of the update is a change of its own, with checks of its own.
-    Difference whole = net.difference();
-    Rows removed = whole.missing();
-    for (Span step : steps) {
-      if (step.before() >= net.before()
-          && step.after() <= net.after()
-          && step.difference().extra().isEmpty()) {
-        removed = minus(removed, matching(removed, under(step.difference().missing(), followed)));
-      }
-    }
-    Difference difference =
-        new Difference(
-            whole.comparison(), whole.expected(), whole.actual(), removed, whole.extra());
-    return rewrites(difference, column)
-        ? Optional.of(
-            new Span(
-                net.before(),
-                net.after(),
-                lastWriters(rewrites, net),
-                difference,
-                net.setAside(),
-                net.copies()))
-        : Optional.empty();
+    return new UpdateFinder(this).update(column);
   }
 
-  /** The steps that are left when all that was undone is skipped. */
-  private List<Span> standingSteps(@Nullable String column) {
-    List<Integer> states = moves.get();
-    List<Span> steps = new ArrayList<>();
-    for (int i = 0; i < states.size() - 1; i++) {
-      int from = states.get(i);
-      int latestAlike = states.size() - 1;
-      while (latestAlike > i
-          && !haveSameRows(
-              from, states.get(latestAlike), columns(from, states.get(latestAlike), column))) {
-        latestAlike--;
-      }
-      i = latestAlike;
-      if (i < states.size() - 1) {
-        steps.add(span(states.get(i), states.get(i + 1), List.of(), column, this::extraRows));
-      }
-    }
-    return steps;
-  }
-
-  private boolean haveSameRows(int one, int other, List<Column> columns) {
+  boolean haveSameRows(int one, int other, List<Column> columns) {
     return history.rows(one).size() == history.rows(other).size()
         && history.difference(one, other, columns).isEmpty();
   }
 
-  /** The steps after which more rows met a condition than before, the latest first. */
+  /** The inserts of rows that meet a condition, the latest first, and then their corrections. */
   public List<Span> inserts(Condition condition) {
-    return steps(condition, 1).filter(step -> !isUndoneInsert(step, condition)).toList();
+    return new InsertAndDeleteFinder(this).inserts(condition);
   }
 
-  /** The latest step after which fewer rows met a condition than before. */
+  /** The latest delete of rows that meet a condition. */
   public Optional<Span> delete(Condition condition) {
-    return steps(condition, -1)
-        .filter(step -> !isUndoneDelete(step, condition) && !sparesTheLoad(step, condition))
-        .findFirst();
+    return new InsertAndDeleteFinder(this).delete(condition);
   }
 
   /** The loaded rows that the table no longer has, in any updated form. */
   public Rows lostRows() {
     return originsAt(last).deleted();
+  }
+
+  TableHistory history() {
+    return history;
+  }
+
+  List<Integer> path() {
+    return path;
+  }
+
+  List<Integer> moves() {
+    return moves.get();
+  }
+
+  List<Column> followed() {
+    return followed;
+  }
+
+  int last() {
+    return last;
   }
 
   boolean hasLastingCopies() {
@@ -210,8 +165,28 @@ public final class Reading {
     return readings;
   }
 
+  /** The same load without the rows that were later deleted unasked, if there are any. */
+  Optional<Reading> withoutStrayRows() {
+    Rows stray =
+        notMeeting(
+            common(lostRows(), loaded(followed)),
+            history.asked().map(AskedChanges::deletes).orElse(List.of()),
+            load.state());
+    return stray.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Reading(
+                history,
+                new Load(load.state(), load.previous(), load.lastAppendOnly(), stray),
+                path,
+                options));
+  }
+
   /** Whether the step to the load replaced the table, and is neither an update nor a doubling. */
   boolean isReload() {
+    if (!load.stray().isEmpty()) {
+      return false;
+    }
     Difference step = history.step(load.previous(), load.state());
     return history.replaces(load.state())
         && !load.lastAppendOnly()
@@ -221,67 +196,26 @@ public final class Reading {
 
   /** Whether the step to the load is just what an INSERT or a DELETE would have done. */
   boolean loadsByInsertOrDelete() {
+    if (!load.stray().isEmpty()) {
+      return true;
+    }
     Difference step = history.step(load.previous(), load.state());
     return !history.replaces(load.state()) && (step.missing().isEmpty() || step.extra().isEmpty());
   }
 
   private Rows loaded(List<Column> columns) {
-    return load.lastAppendOnly()
-        ? history.difference(load.previous(), load.state(), columns).extra()
-        : under(history.rows(load.state()), columns);
+    Rows all =
+        load.lastAppendOnly()
+            ? history.difference(load.previous(), load.state(), columns).extra()
+            : under(history.rows(load.state()), columns);
+    return minus(all, matching(all, load.stray()));
   }
 
-  private Stream<Span> steps(Condition condition, int direction) {
-    return IntStream.iterate(path.size() - 1, i -> i > 0, i -> i - 1)
-        .filter(
-            i ->
-                Long.signum(
-                        condition.rowsIn().apply(path.get(i)).size()
-                            - condition.rowsIn().apply(path.get(i - 1)).size())
-                    == direction)
-        .mapToObj(
-            i -> span(path.get(i - 1), path.get(i), List.of(path.get(i)), null, this::unaskedRows))
-        .filter(step -> !step.difference().isEmpty());
-  }
-
-  private boolean isUndoneInsert(Span step, Condition condition) {
-    Rows inserted = minus(meeting(condition, step.after()), meeting(condition, step.before()));
-    return history
-        .asked()
-        .filter(asked -> !asked.absentAtEnd().contains(condition.text()))
-        .filter(asked -> common(inserted, under(history.rows(last), followed)).isEmpty())
-        .filter(asked -> minus(originsAt(last).extra(), originsAt(step.before()).extra()).isEmpty())
-        .filter(asked -> !notMeeting(inserted, asked.deletes(), step.after()).isEmpty())
-        .isPresent();
-  }
-
-  private boolean isUndoneDelete(Span step, Condition condition) {
-    Rows left = meeting(condition, step.after());
-    Rows back =
-        common(
-            minus(meeting(condition, step.before()), left), minus(meeting(condition, last), left));
-    return history
-        .asked()
-        .filter(asked -> !asked.presentAtEnd().contains(condition.text()))
-        .filter(asked -> !notMeeting(back, asked.inserts(), last).isEmpty())
-        .isPresent();
-  }
-
-  /**
-   * Whether a step took only rows that the learner had added, and left the loaded ones that are
-   * meant.
-   */
-  private boolean sparesTheLoad(Span step, Condition condition) {
-    Rows taken = minus(meeting(condition, step.before()), meeting(condition, step.after()));
-    return minus(taken, unaskedRows(step.before())).isEmpty()
-        && !minus(meeting(condition, last), extraRows(last)).isEmpty();
-  }
-
-  private Rows meeting(Condition condition, int state) {
+  Rows meeting(Condition condition, int state) {
     return under(condition.rowsIn().apply(state), followed);
   }
 
-  private Rows notMeeting(Rows rows, List<Condition> conditions, int state) {
+  Rows notMeeting(Rows rows, List<Condition> conditions, int state) {
     Rows rest = rows;
     for (Condition condition : conditions) {
       rest = rest.isEmpty() ? rest : minus(rest, meeting(condition, state));
@@ -289,7 +223,7 @@ public final class Reading {
     return rest;
   }
 
-  private Rows notAskedFor(Rows added, int state) {
+  Rows notAskedFor(Rows added, int state) {
     return notMeeting(added, history.asked().map(AskedChanges::inserts).orElse(List.of()), state);
   }
 
@@ -298,7 +232,7 @@ public final class Reading {
   }
 
   /** The change between two states, where extraRows says which of a state's could be set aside. */
-  private Span span(
+  Span span(
       int before,
       int after,
       List<Integer> makers,
@@ -321,6 +255,7 @@ public final class Reading {
             whole.actual(),
             minus(whole.missing(), matching(whole.missing(), minus(asideBefore, asideAfter))),
             added),
+        asideBefore,
         setAside,
         hasLastingCopies() && originsAt(after).copies().size() > originsAt(before).copies().size()
             ? matching(added, minus(originsAt(after).copies(), originsAt(before).copies()))
@@ -328,7 +263,7 @@ public final class Reading {
   }
 
   /** Those of a later state's columns that a change is judged on, one named column among them. */
-  private List<Column> columns(int before, int after, @Nullable String column) {
+  List<Column> columns(int before, int after, @Nullable String column) {
     return history.rows(after).columns().stream()
         .filter(
             own ->
@@ -350,15 +285,15 @@ public final class Reading {
         withoutCopies ? notAskedFor(originsAt(state).copies(), state) : none);
   }
 
-  private Rows extraRows(int state) {
+  Rows extraRows(int state) {
     return originsAt(state).extra();
   }
 
-  private Rows unaskedRows(int state) {
+  Rows unaskedRows(int state) {
     return notAskedFor(extraRows(state), state);
   }
 
-  private RowOrigins originsAt(int state) {
+  RowOrigins originsAt(int state) {
     return requireNonNull(origins.get().floorEntry(state)).getValue();
   }
 
@@ -367,9 +302,11 @@ public final class Reading {
     RowOrigins now =
         RowOrigins.atLoad(
             loaded,
-            load.lastAppendOnly()
-                ? under(history.rows(load.previous()), followed)
-                : new Rows(followed));
+            plus(
+                load.lastAppendOnly()
+                    ? under(history.rows(load.previous()), followed)
+                    : new Rows(followed),
+                load.stray()));
     NavigableMap<Integer, RowOrigins> all = new TreeMap<>(Map.of(load.state(), now));
     List<Integer> states = moves.get();
     for (int i = 1; i < states.size(); i++) {
@@ -377,57 +314,5 @@ public final class Reading {
       all.put(states.get(i), now);
     }
     return all;
-  }
-
-  /**
-   * The path without the state between deleting rows and adding their new versions, or the reverse.
-   */
-  private List<Integer> joinTwoStepUpdates() {
-    List<Integer> states = new ArrayList<>(List.of(load.state()));
-    for (int i = 1; i < path.size(); i++) {
-      if (i + 1 < path.size() && isTwoStepUpdate(path.get(i - 1), path.get(i), path.get(i + 1))) {
-        i++;
-      }
-      states.add(path.get(i));
-    }
-    return states;
-  }
-
-  private boolean isTwoStepUpdate(int before, int between, int after) {
-    long size = history.rows(before).size();
-    if (history.rows(after).size() != size || history.rows(between).size() == size) {
-      return false;
-    }
-    Difference net = history.difference(before, after, followed);
-    return net.missing().size() == Math.abs(history.rows(between).size() - size)
-        && Stream.of(
-                history.difference(before, between, followed),
-                history.difference(between, after, followed))
-            .allMatch(step -> step.missing().isEmpty() || step.extra().isEmpty())
-        && Difference.areMostlyAlike(
-            keptColumns(net.missing(), net.extra()).size(), followed.size());
-  }
-
-  private static boolean rewrites(Difference change, @Nullable String column) {
-    return !change.missing().isEmpty()
-        && !change.extra().isEmpty()
-        && (column == null
-            || (change.extra().indexOf(column) >= 0
-                && keptColumns(change.missing(), change.extra()).stream()
-                    .noneMatch(kept -> kept.isNamed(column))));
-  }
-
-  /** For each row that the net change leaves, the last of the steps that wrote it. */
-  private static List<Integer> lastWriters(List<Span> steps, Span net) {
-    Deque<Integer> writers = new ArrayDeque<>();
-    Rows left = net.difference().extra();
-    for (Span step : Lists.reverse(steps)) {
-      Rows written = common(left, under(step.difference().extra(), left.columns()));
-      if (!written.isEmpty()) {
-        writers.addFirst(step.after());
-        left = minus(left, written);
-      }
-    }
-    return writers.isEmpty() ? List.of(net.after()) : List.copyOf(writers);
   }
 }

@@ -23,7 +23,7 @@ public final class RowSets {
     return all;
   }
 
-  static Rows minus(Rows rows, Rows others) {
+  public static Rows minus(Rows rows, Rows others) {
     return rows.isEmpty() || others.isEmpty()
         ? rows
         : Comparison.TOLERANT.compare(rows, others).missing();
@@ -43,7 +43,7 @@ public final class RowSets {
   }
 
   /** One row for each of the keys that it agrees with, in the columns that the keys have. */
-  static Rows matching(Rows rows, Rows keys) {
+  public static Rows matching(Rows rows, Rows keys) {
     if (rows.isEmpty() || keys.isEmpty()) {
       return new Rows(rows.columns());
     }

@@ -10,6 +10,7 @@ import java.util.List;
  * @param before -1 for the load
  * @param makers the states whose commits did the work that stands
  * @param difference the removed rows as missing and the added as extra, less what is set aside
+ * @param setAsideBefore the rows of the earlier state that the reading leaves out
  * @param setAside the added rows that the reading leaves out of the difference
  * @param copies the added rows that repeat loaded ones, and that the table still has
  */
@@ -18,5 +19,23 @@ public record Span(
     int after,
     List<Integer> makers,
     Difference difference,
+    Rows setAsideBefore,
     Rows setAside,
-    Rows copies) {}
+    Rows copies) {
+  /** The same span with other removed and added rows. */
+  Span with(Rows removed, Rows added) {
+    return new Span(
+        before,
+        after,
+        makers,
+        new Difference(
+            difference.comparison(), difference.expected(), difference.actual(), removed, added),
+        setAsideBefore,
+        setAside,
+        copies);
+  }
+
+  Span madeBy(List<Integer> states) {
+    return new Span(before, after, states, difference, setAsideBefore, setAside, copies);
+  }
+}

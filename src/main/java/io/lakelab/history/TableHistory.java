@@ -50,7 +50,7 @@ public final class TableHistory {
     return first;
   }
 
-  /** The readings that take a later state for the load, since it may have corrected the first. */
+  /** The readings in which later work has corrected the first load. */
   List<Reading> laterLoads() {
     List<Reading> readings = new ArrayList<>();
     for (int i = 1; i < standing.size(); i++) {
@@ -66,6 +66,7 @@ public final class TableHistory {
         }
       }
     }
+    first.withoutStrayRows().ifPresent(readings::add);
     return readings;
   }
 

@@ -58,13 +58,13 @@ public final class Interpreter implements AutoCloseable {
       return inTrino(cell, limit);
     }
     awaitStart();
-    Stopwatch limiter = Stopwatch.createStarted();
+    Stopwatch watch = Stopwatch.createStarted();
     try {
       return outcome(cell, connection.exchange(cell, limit));
     } catch (RunnerConnection.Ended ended) {
       return CellOutcome.stopped(ended.stop());
     } finally {
-      used = used.plus(limiter.elapsed());
+      used = used.plus(watch.elapsed());
     }
   }
 
@@ -133,7 +133,7 @@ public final class Interpreter implements AutoCloseable {
       // Asking for the address also points Trino's catalogs at this lake.
       lake.endpoints().trino(Role.LEARNER);
       TrinoSession trino = (TrinoSession) lake.session(Engine.TRINO);
-      Stopwatch limiter = Stopwatch.createStarted();
+      Stopwatch watch = Stopwatch.createStarted();
       try {
         Answer answer = trino.run(config.renamed(cell.code()), limit, config.rowsShown() + 1);
         return new CellOutcome(
@@ -157,7 +157,7 @@ public final class Interpreter implements AutoCloseable {
       } catch (LakelabException timeOut) {
         return CellOutcome.stopped(new CellOutcome.Stop(true, "It ran out of time"));
       } finally {
-        used = used.plus(limiter.elapsed());
+        used = used.plus(watch.elapsed());
         lake.journal().drain();
       }
     }

@@ -59,7 +59,7 @@ final class WrittenFiles {
   static boolean mayWriteInto(Path folder, Set<Path> inputs) {
     return Files.exists(folder.resolve(LIST))
         || Files.exists(folder.resolve("logs/lakelab.log"))
-        || !unlisted(folder).isEmpty()
+        || (Files.exists(folder.resolve(".lock")) && !unlisted(folder).isEmpty())
         || names(folder)
             .allMatch(
                 name ->

@@ -257,7 +257,7 @@ public final class ChangeSteps {
       throw LakelabException.unmet("%s: no row met %s".formatted(change, condition));
     }
     Difference difference = Comparison.TOLERANT.compare(expected, after);
-    if (!difference.missing().isEmpty()) {
+    if (!change.withoutSetAside(difference.missing(), name).isEmpty()) {
       throw LakelabException.unmet(
           "%s: in %d of the %d rows where %s, %s is not %s"
               .formatted(

@@ -1,11 +1,13 @@
 package io.lakelab.timeline;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Commit;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -41,6 +43,7 @@ final class Ancestry {
             Optional.ofNullable(table.current()).map(current -> new TableVersion(table, current));
         version.isPresent();
         version = ancestry.before(version.get().snapshot())) {
+      Lists.reverse(ancestry.rolledBackTo(version.get())).forEach(line::addFirst);
       line.addFirst(version.get());
       if (line.size() > MOST_SNAPSHOTS
           || Snapshots.count(version.get().snapshot(), "total-records") > MOST_RECORDS) {
@@ -50,6 +53,23 @@ final class Ancestry {
       }
     }
     return List.copyOf(line);
+  }
+
+  /** The states that the table went through before it was set back to this one, and that again. */
+  private List<TableVersion> rolledBackTo(TableVersion version) {
+    List<Long> currents = new ArrayList<>();
+    for (Commit commit : log) {
+      Long current = commit.current();
+      if (current != null
+          && commit.tableId().equals(version.table().metadata().uuid())
+          && !current.equals(Iterables.getLast(currents, null))) {
+        currents.add(current);
+      }
+    }
+    long id = version.snapshot().snapshotId();
+    return currents.subList(currents.indexOf(id) + 1, currents.lastIndexOf(id) + 1).stream()
+        .map(this::version)
+        .toList();
   }
 
   private Optional<TableVersion> before(Snapshot snapshot) {

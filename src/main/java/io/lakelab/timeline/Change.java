@@ -9,6 +9,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.history.RowOrigins;
+import io.lakelab.history.RowSets;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -39,6 +41,7 @@ public final class Change {
   /**
    * What a change did to the rows.
    *
+   * @param setAsideBefore the earlier rows that a rubric's reading leaves out
    * @param setAside how many added rows a rubric's reading has left out of the difference
    */
   record Effect(
@@ -46,6 +49,7 @@ public final class Change {
       Supplier<Rows> after,
       Supplier<Difference> difference,
       Supplier<Rows> copies,
+      Rows setAsideBefore,
       long setAside) {}
 
   Change(
@@ -101,7 +105,7 @@ public final class Change {
         List.of(new TableVersion(table, after)),
         before == null,
         queryBefore,
-        new Effect(rowsBefore, rowsAfter, difference, copies, 0));
+        new Effect(rowsBefore, rowsAfter, difference, copies, new Rows(List.of()), 0));
   }
 
   /** Whether there was nothing before it. */
@@ -155,6 +159,17 @@ public final class Change {
   /** How many more rows were added, which a rubric's reading has set aside. */
   public long setAside() {
     return effect.setAside();
+  }
+
+  /** Some rows without those that, but for one column, the reading has set aside beforehand. */
+  public Rows withoutSetAside(Rows rows, String column) {
+    Rows aside = effect.setAsideBefore();
+    List<Integer> others =
+        IntStream.range(0, aside.columns().size())
+            .filter(i -> !aside.columns().get(i).isNamed(column))
+            .boxed()
+            .toList();
+    return RowSets.minus(rows, RowSets.matching(rows, aside.select(others)));
   }
 
   /** All the rows that there were before the change. */

@@ -136,6 +136,7 @@ final class Lineage {
                     named.apply(difference.missing()),
                     named.apply(difference.extra())),
             () -> named.apply(span.copies()),
+            span.setAsideBefore(),
             span.setAside().size()));
   }
 

@@ -2,6 +2,7 @@ package io.lakelab.grade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import io.lakelab.process.Workspace;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -105,6 +108,28 @@ class RegradeTest {
   }
 
   @Test
+  void gradingTheClassAgainKeepsLaterWork() throws Exception {
+    Folders.write(project.resolve("class/kim.py"), "");
+    Files.createDirectories(project.resolve("class/lee"));
+    lakelab.run("grade", "cars-crud", "class").exits(1);
+    for (String file : List.of("late/kim.py", "late/lee.py", "one/App.py", "other/App.py")) {
+      lakelab.run("grade", "cars-crud", Folders.write(project.resolve(file), "x = 1").toString());
+    }
+
+    assertThat(lakelab.run("grade", "cars-crud", "class").exits(0).grades())
+        .isEqualTo(
+            Maps.toMap(List.of("kim", "lee", "App", "App (other/App.py)"), name -> "0 graded"));
+    assertThat(lakelab.run("grade", "cars-crud", "class", "--only", "kim").grades())
+        .containsEntry("kim", "0 empty");
+
+    Folders.write(project.resolve("zoe.sql"), "");
+    Files.delete(project.resolve("reports/grade/grades.csv"));
+    Files.delete(project.resolve("reports/grade/marks.json"));
+    lakelab.run("grade", "upload-register", "zoe.sql").exits(0);
+    assertThat(project.resolve("reports/grade/feedback/kim.html")).exists();
+  }
+
+  @Test
   void aDropAPurgeOrAnExpiryLosesNoWork() throws Exception {
     String right = Folders.cars("solutions/reference.py");
     String swap =
@@ -134,6 +159,58 @@ class RegradeTest {
                 "100 graded",
                 "expires",
                 "100 graded"));
+  }
+
+  @Test
+  void correctedWorkEarnsAllAndWorkThatOnlyLooksRightDoesNot() throws Exception {
+    String right = Folders.cars("solutions/reference.py");
+    Function<String, String> sql = "spark.sql(f\"%s\")\n"::formatted;
+    BinaryOperator<String> before =
+        (verb, code) -> right.replace("spark.sql(f\"" + verb, code + "spark.sql(f\"" + verb);
+    String hold =
+        "away = spark.createDataFrame(spark.table(CARS).where('Model = 70').collect(),"
+            + " spark.table(CARS).schema)\n"
+            + sql.apply("DELETE FROM {CARS} WHERE Model = 70");
+    String stray = "INSERT INTO {CARS} VALUES ('My V8', 10, 8, 300, 200, 4000, 10, 80, 'US')";
+    Folders.zip(
+        project.resolve("class.zip"),
+        Map.of(
+            "corrects.py",
+            before
+                .apply(
+                    "DELETE", sql.apply("UPDATE {CARS} SET MPG = 28.5 WHERE Car = 'Test Car XYZ'"))
+                .replace("'Test Car XYZ', 28.5", "'Test Car XYZ', 25.8"),
+            "own-v8.py",
+            before
+                .apply("UPDATE", sql.apply(stray))
+                .replace("1.05 WHERE Cylinders = 8", "1.05 WHERE Cylinders = 8 AND Car <> 'My V8'"),
+            "rolls-back.py",
+            before.apply(
+                    "INSERT", "mark = spark.table(CARS + '.history').collect()[-1].snapshot_id\n")
+                + sql.apply("CALL {CATALOG}.system.rollback_to_snapshot('cars_demo.cars', {mark})"),
+            "stray-row.py",
+            right.replace(
+                    ".writeTo(",
+                    ".union(spark.sql(\"SELECT 'Car', NULL, NULL, NULL, NULL, NULL, NULL, NULL,"
+                        + " 'Origin'\")).writeTo(")
+                + sql.apply("DELETE FROM {CARS} WHERE Car = 'Car'"),
+            "renames.py",
+            right.replace("DELETE FROM {CARS}", "UPDATE {CARS} SET Car = 'DELETED'"),
+            "weight-too.py",
+            before.apply("UPDATE", sql.apply("UPDATE {CARS} SET Weight = 1 WHERE Cylinders = 8")),
+            "misses-some.py",
+            before.apply("UPDATE", hold) + "away.writeTo(CARS).append()\n"));
+
+    assertThat(lakelab.run("grade", "cars-crud", "class.zip").exits(0).grades())
+        .isEqualTo(
+            Map.of(
+                "corrects", "100 graded",
+                "own-v8", "100 graded",
+                "rolls-back", "100 graded",
+                "stray-row", "100 graded",
+                "renames", "85 graded",
+                "weight-too", "85 graded",
+                "misses-some", "75 graded"));
   }
 
   @Test
@@ -170,6 +247,20 @@ class RegradeTest {
             "parts/part2.py", "print('the rest')",
             "spare/App.py", right,
             "spare/old.py", "print('a draft')",
+            "usage.py", beforeInsert.apply("raise SystemExit('usage: App.py KEY')"),
+            "swallows.py",
+                beforeInsert.apply(
+                    "try: open('/Users/kim/car.json')\n"
+                        + "except Exception: found = False\n"
+                        + "if not found: raise SystemExit"),
+            "udf.py",
+                beforeInsert.apply(
+                    "from pyspark.sql.functions import udf\n"
+                        + "def number(text):\n"
+                        + "    try: return int(text)\n"
+                        + "    except ValueError: return 0\n"
+                        + "assert spark.table(CARS).select(udf(number, 'int')('Car')).first()[0] =="
+                        + " 0"),
             "typo.py", beforeInsert.apply("sprak.stop()"));
 
     Folders.zip(project.resolve("class.zip"), files);
@@ -184,6 +275,12 @@ class RegradeTest {
                 "review",
                 "parts",
                 "review",
+                "usage",
+                "review",
+                "swallows",
+                "review",
+                "udf",
+                "100 graded",
                 "spare",
                 "100 graded",
                 "typo",

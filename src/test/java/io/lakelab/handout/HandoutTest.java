@@ -263,6 +263,30 @@ class HandoutTest {
         .toList();
   }
 
+  @Test
+  void aTypoBesideAnEllipsisFailsAndACaughtErrorIsNotWrittenIntoThePage() throws Exception {
+    String page =
+        """
+        ```python
+        try:
+            spark.sql("SELECT * FROM typo").show()
+        except Exception as error:
+            print("failed")
+        ```
+        Output:
+        ```
+        done
+        ```
+        ```python
+        # ... as above
+        print("Loading ...", len([1, 2)
+        ```
+        """;
+
+    assertThat(findings(run(page, "--update").exits(1))).hasSize(2);
+    assertThat(project.resolve("page.md")).hasContent(page);
+  }
+
   private Lakelab.Outcome run(String page, String... options) throws Exception {
     Folders.write(project.resolve("page.md"), page);
     return Lakelab.in(project)

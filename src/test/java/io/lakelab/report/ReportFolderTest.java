@@ -33,6 +33,17 @@ class ReportFolderTest {
   }
 
   @Test
+  void aCopyOfLakelabsGradesDoesNotMakeAFolderLakelabs() throws IOException {
+    Path course = Files.createDirectory(folder.resolve("course"));
+    Files.copy(Folders.releasedGrading(folder).resolve("grades.csv"), course.resolve("grades.csv"));
+    Path theirs = Folders.write(course.resolve("gradebook.csv"), "theirs");
+
+    assertThatThrownBy(() -> ReportFolder.claim(course, Set.of()))
+        .hasMessageContaining("holds files that lakelab did not write");
+    assertThat(theirs).hasContent("theirs");
+  }
+
+  @Test
   void overridesAndHiddenFilesDoNotMakeAFolderTheUsers() throws IOException {
     Folders.write(folder.resolve("overrides-cars-crud.yaml"), "");
     Folders.write(folder.resolve(".DS_Store"), "");

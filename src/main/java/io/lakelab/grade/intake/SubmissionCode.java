@@ -99,7 +99,7 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
             texts,
             name ->
                 left.contains(name) && cells.stream().noneMatch(cell -> cell.file().equals(name)));
-    unread.addAll(UnreadCode.files(files.keySet(), others, source.toString()));
+    unread.addAll(UnreadCode.files(files, others, source.toString()));
     if (source.toString().isBlank()) {
       throw unread.isEmpty()
           ? new Unfit(GradeStatus.EMPTY, "The submission holds no code.")
@@ -115,13 +115,14 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
   }
 
   /** Whether a file has a name that the lab asks for, give or take {@code (1)} and letter case. */
-  static boolean isNamedAsAsked(Lab lab, String file) {
+  public static boolean isNamedAsAsked(Lab lab, String file) {
     return CODE.matcher(file).matches()
         && lab.submission().stream().anyMatch(asked -> stem(asked).equals(stem(file)));
   }
 
   /**
-   * Whether this is the other hand's code, apart from spacing, comments and the lab's constants.
+   * Whether this is the same code as another's, apart from spacing, comments and the lab's
+   * constants.
    */
   public boolean isSameAs(SubmissionCode other, Lab lab) {
     String constants =

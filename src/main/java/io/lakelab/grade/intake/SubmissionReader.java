@@ -66,7 +66,6 @@ public final class SubmissionReader {
       // A student may well zip a draft with their work. A folder is more likely a class.
       submissions =
           isOneStudents(files, folder ? 0 : 1)
-                  && (!folder || files.keySet().stream().filter(SubmissionCode::isCode).count() > 1)
               ? List.of(submission(Student.named(folder ? name : stem(name)), files))
               : sort(files);
     } else {
@@ -157,6 +156,7 @@ public final class SubmissionReader {
       return GradescopeExport.read(files, this::submission);
     }
     Map<String, LmsFileName> owners = LmsFileName.parseAll(files.keySet());
+    Map<String, String> parts = LooseParts.owners(lab.submission(), files.keySet());
 
     Map<String, Student> students = new LinkedHashMap<>();
     Map<String, SortedMap<String, Path>> handed = new HashMap<>();
@@ -169,7 +169,7 @@ public final class SubmissionReader {
                   .orElseGet(
                       () ->
                           new LmsFileName(
-                              Student.named(slash < 0 ? stem(path) : top),
+                              Student.named(slash < 0 ? parts.getOrDefault(path, stem(path)) : top),
                               path.substring(slash + 1)));
           String key =
               owner.student().ids().isEmpty()

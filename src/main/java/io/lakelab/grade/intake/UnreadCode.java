@@ -1,6 +1,13 @@
 package io.lakelab.grade.intake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -14,6 +21,11 @@ final class UnreadCode {
   private static final Pattern OTHER_LANGUAGES =
       Pattern.compile(
           "(?i).*\\.(scala|sc|java|r|rmd|qmd|sh|bash|ps1|hql|ddl|pyw|dbc|zpln|rar|7z|tar|tgz|zip|(py|sql|ipynb)\\.\\w+)");
+
+  private static final Pattern TEXT = Pattern.compile("(?i).*(\\.te?xt|text\\.html)|(.*/)?[^.]*");
+  private static final Pattern STATEMENT =
+      Pattern.compile(
+          "(?i)\\b(UPDATE\\s+\\S+\\s+SET|(INSERT|MERGE)\\s+INTO|DELETE\\s+FROM|(CREATE|REPLACE|ALTER)\\s+TABLE)\\b|\\.writeTo\\(");
 
   /** What the tool that wrote a file would run, and Python or Spark takes for something else. */
   private static final Map<String, Pattern> FORMS =
@@ -44,7 +56,7 @@ final class UnreadCode {
    *
    * @param others the text of each Python, notebook or SQL file that is not run
    */
-  static List<String> files(Set<String> all, Map<String, String> others, String running) {
+  static List<String> files(Map<String, Path> all, Map<String, String> others, String running) {
     Set<String> used = new HashSet<>();
     Deque<String> users = new ArrayDeque<>(List.of(running));
     while (!users.isEmpty()) {
@@ -57,24 +69,44 @@ final class UnreadCode {
             }
           });
     }
-    return all.stream()
+    return all.keySet().stream()
         .filter(
             name ->
                 others.containsKey(name)
                     ? !used.contains(name) && !others.get(name).isBlank()
-                    : !SubmissionCode.isCode(name) && OTHER_LANGUAGES.matcher(name).matches())
+                    : !SubmissionCode.isCode(name)
+                        && (OTHER_LANGUAGES.matcher(name).matches()
+                            || (holdsStatements(name, requireNonNull(all.get(name)))
+                                && !uses(running, name))))
         .toList();
   }
 
-  /** Whether code imports a file as a module, or has its name in quotes, as it would to open it. */
+  /** Whether a text file, or an LMS's text box, holds statements that change a table. */
+  private static boolean holdsStatements(String name, Path file) {
+    try {
+      return TEXT.matcher(name).matches()
+          && STATEMENT.matcher(new String(Files.readAllBytes(file), UTF_8)).find();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Whether code imports a file as a module, or has its name as a value, as it would to open it.
+   */
   private static boolean uses(String code, String file) {
     String name = file.replaceFirst("^.*/", "");
+    String module = file.replaceFirst("\\.py$", "").replace('/', '.');
+    int dot = module.lastIndexOf('.');
     String asModule =
-        "|^\\s*(import|from)\\s[^#\\n]*\\b"
-            + Pattern.quote(name.replaceFirst("\\.py$", ""))
-            + "\\b";
+        "|^\\s*(from\\s+\\.?%1$s\\s|import\\s+([^#\\n]*,\\s*)?%1$s\\b|from\\s+\\.?%2$s\\s+import\\s[^#\\n]*\\b%3$s\\b)"
+            .formatted(
+                Pattern.quote(module),
+                Pattern.quote(module.substring(0, Math.max(0, dot))),
+                Pattern.quote(module.substring(dot + 1)));
+
     return Pattern.compile(
-            "(?m)^[^#\\n]*['\"/]"
+            "(?m)^[^#\\n]*[(=,\\[/]\\s*[rf]?['\"]([^'\"\\s]*/)?"
                 + Pattern.quote(name)
                 + "['\"]"
                 + (name.endsWith(".py") ? asModule : ""))

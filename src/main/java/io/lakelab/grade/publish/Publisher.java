@@ -1,5 +1,6 @@
 package io.lakelab.grade.publish;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -46,26 +47,27 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
   public static Publisher into(ReportFolder output, Rubric rubric, Terminal terminal) {
     String lab = rubric.lab().name();
     String own = "labs/" + lab;
-    if (Files.exists(output.folder().resolve(own))
-        || (Files.exists(output.folder().resolve(GRADES)) && !isAtTop(lab, output.folder()))) {
+    if (Files.exists(output.folder().resolve(own)) || !isAtTop(lab, output.folder())) {
       output.enter(own);
     }
     return new Publisher(output, rubric, terminal);
   }
 
-  /**
-   * If marks.json is damaged, a lab that has been graded here before and has no folder is the one.
-   */
+  /** Without a readable marks.json, the top is that of a published lab that has no folder. */
   private static boolean isAtTop(String lab, Path folder) {
-    boolean known = Files.exists(folder.resolve("state").resolve(lab).resolve("published.json"));
     try {
       return Json.MAPPER
           .readTree(folder.resolve(MARKS).toFile())
-          .path("lab")
-          .asText(known ? lab : "")
+          .required("lab")
+          .asText()
           .equals(lab);
-    } catch (IOException damaged) {
-      return known;
+    } catch (IOException | IllegalArgumentException goneOrDamaged) {
+      List<String> labs =
+          Stream.of(requireNonNullElse(folder.resolve("state").toFile().list(), new String[0]))
+              .filter(name -> Files.exists(folder.resolve("state/" + name + "/published.json")))
+              .filter(name -> Files.notExists(folder.resolve("labs").resolve(name)))
+              .toList();
+      return labs.isEmpty() || labs.contains(lab);
     }
   }
 

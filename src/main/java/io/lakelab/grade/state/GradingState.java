@@ -111,6 +111,21 @@ public record GradingState(Path folder) {
     write(folder.resolve("settings.json"), settings);
   }
 
+  /** For a class that 0.1.0 graded, the work that was scored counts as of an unknown source. */
+  public HandIns handIns() {
+    return read(folder.resolve("hand-ins.json"), HandIns.class)
+        .orElseGet(
+            () -> {
+              HandIns known = HandIns.none();
+              allScored().forEach(mark -> known.add(mark.student(), "", mark.submissionHash()));
+              return known;
+            });
+  }
+
+  public void save(HandIns handIns) {
+    write(folder.resolve("hand-ins.json"), handIns);
+  }
+
   public Optional<GivenGrades> given() {
     return read(folder.resolve("given.json"), GivenGrades.class);
   }

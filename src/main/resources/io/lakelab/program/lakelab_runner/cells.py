@@ -74,6 +74,8 @@ class Cells:
             except SystemExit as leaving:
                 if leaving.__context__ is not None:
                     self._errors.stopped_by(leaving.__context__)
+                elif leaving.code:
+                    self._errors.stopped_by(leaving)
             except BaseException as error:
                 self._errors.stopped_by(error)
                 if isinstance(error, SyntaxError) and source.may_run_elsewhere(cell["code"], error):
@@ -102,6 +104,7 @@ class Cells:
             self._names["__file__"] = file
             sys.argv = [file]
         tree = self._parameters.visit(source.parse(cell["code"], file, cell["line"]))
+        source.report_caught(tree, "_lakelab_caught")
         if "spark" not in self._names and source.expects(tree, "spark"):
             self._names["spark"] = self._session()
         if "sc" not in self._names and source.expects(tree, "sc"):
@@ -150,7 +153,10 @@ class Cells:
             system=lambda command: self._magic(f"!{command}"),
         )
         vars(main).update(
-            display=self._display, get_ipython=lambda: shell, _lakelab_magic=self._magic
+            display=self._display,
+            get_ipython=lambda: shell,
+            _lakelab_magic=self._magic,
+            _lakelab_caught=self._errors.caught,
         )
         sys.modules["__main__"] = main
         return vars(main)

@@ -64,6 +64,14 @@ class Errors:
         if _is_sandbox(error):
             self.blocked(f"{type(error).__name__}: {error}")
 
+    def caught(self) -> None:
+        """The code is handling an exception, which may not be of its own making."""
+        error = sys.exc_info()[1]
+        if error is not None and _is_sandbox(error):
+            cause = f"Caught: {type(error).__name__}: {error}"
+            if all(noted["causes"] != [cause] for noted in self._errors):
+                self._note([cause], traceback.extract_tb(error.__traceback__), swallowed=True)
+
     def blocked(self, what: str) -> None:
         if len(self._blocked) < MOST and what not in self._blocked:
             self._blocked.append(what[:200])

@@ -33,6 +33,15 @@ def parse(code: str, file: str, first_line: int) -> ast.Module:
         return ast.parse(calls, file)
 
 
+def report_caught(tree: ast.Module, listener: str) -> None:
+    """Makes each `except` clause call the listener first, unless it runs in a UDF's own process."""
+    for handler in [node for node in ast.walk(tree) if isinstance(node, ast.ExceptHandler)]:
+        call = ast.parse(f"globals().get({listener!r}, lambda: 0)()").body[0]
+        for node in ast.walk(call):
+            ast.copy_location(node, handler)
+        handler.body.insert(0, call)
+
+
 def may_run_elsewhere(code: str, error: SyntaxError) -> bool:
     """Whether a notebook, or a newer Python, could well take what was refused here."""
     return bool(NOTEBOOK_ONLY.search(code) or re.search("f-string|'await'", error.msg))

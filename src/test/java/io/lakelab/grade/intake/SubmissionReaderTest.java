@@ -305,6 +305,54 @@ class SubmissionReaderTest {
         .hasToString(unread);
   }
 
+  @Test
+  void aNameInAMessageOrALibrarysImportIsNoUseOfAFile() throws Exception {
+    codeThatIsNotRunIsNamed(
+        Map.of(
+            "App.py",
+            "from pyspark.sql.functions import col\n"
+                + "import os, helpers\n"
+                + "print(\"Now run 'part2.py'\")",
+            "functions.py",
+            "x = 1",
+            "helpers.py",
+            "x = 1",
+            "part2.py",
+            "x = 1",
+            "notes.txt",
+            "I liked the lab.",
+            "queries.txt",
+            "update cars set Weight = 1;"),
+        "[functions.py, part2.py, queries.txt]");
+  }
+
+  @Test
+  void aFolderThatHoldsJustTheAskedFileIsNamedAfterItself() throws IOException {
+    Folders.write(folder.resolve("kim/App.py"), "pass");
+
+    assertThat(read(folder.resolve("kim")).get(0).student().name()).isEqualTo("kim");
+  }
+
+  @Test
+  void theLoosePartsOfOneSubmissionStayTogether() throws IOException {
+    for (String name :
+        List.of(
+            "kim_register.ipynb",
+            "kim_trino.sql",
+            "Lee Register.ipynb",
+            "register.ipynb",
+            "trino.sql",
+            "zoe/register.ipynb")) {
+      Folders.write(folder.resolve("class").resolve(name), "");
+    }
+
+    assertThat(
+            new SubmissionReader(LabFolders.find("upload-register"), workspace)
+                .read(folder.resolve("class")))
+        .extracting(submission -> submission.student().name() + " " + submission.files().size())
+        .containsExactly("Lee Register 1", "kim 2", "register+trino 2", "zoe 1");
+  }
+
   private static String fate(Submission submission) {
     try {
       return SubmissionCode.of(CARS, submission).cells().stream()

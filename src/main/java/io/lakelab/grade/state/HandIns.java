@@ -1,0 +1,35 @@
+package io.lakelab.grade.state;
+
+import io.lakelab.grade.model.Student;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Where each student's current work came from, and the hashes of the work that it replaced. */
+public record HandIns(Map<String, HandIn> students) {
+  /** One student's entry. The source is the path that was given to the command. */
+  public record HandIn(String source, String hash, Set<String> replaced) {}
+
+  public static HandIns none() {
+    return new HandIns(new TreeMap<>());
+  }
+
+  /** The student's entry, if their current work came from another source than this. */
+  public Optional<HandIn> elsewhere(Student student, String source) {
+    return Optional.ofNullable(students.get(student.name()))
+        .filter(now -> !now.source().equals(source));
+  }
+
+  public void add(Student student, String source, String hash) {
+    Set<String> replaced = new TreeSet<>();
+    HandIn before = students.get(student.name());
+    if (before != null) {
+      replaced.addAll(before.replaced());
+      replaced.add(before.hash());
+    }
+    replaced.remove(hash);
+    students.put(student.name(), new HandIn(source, hash, replaced));
+  }
+}
