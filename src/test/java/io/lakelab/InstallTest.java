@@ -87,6 +87,7 @@ class InstallTest {
   }
 
   @Test
+  @Tag("slow")
   void fromTheArchiveAndThenOffline() throws Exception {
     asUser(clone, ARCHIVE + " && " + UNPACK);
     Path elsewhere = home.resolve("my course");
@@ -110,6 +111,7 @@ class InstallTest {
   }
 
   @Test
+  @Tag("slow")
   void asAMavenDependency() throws Exception {
     asUser(clone, INSTALL);
     assertThat(asUser(clone.resolve("examples/table-maintenance"), VERIFY))

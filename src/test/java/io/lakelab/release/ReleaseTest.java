@@ -74,6 +74,7 @@ class ReleaseTest {
   }
 
   @Test
+  @Tag("slow")
   void aNewLabPassesAndABaselineShowsWhatChanged() throws Exception {
     Folders.write(
         project.resolve("my data.csv"),
