@@ -5,6 +5,7 @@ import static io.lakelab.history.RowSets.keptColumns;
 import static io.lakelab.history.RowSets.matching;
 import static io.lakelab.history.RowSets.minus;
 import static io.lakelab.history.RowSets.under;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import io.lakelab.table.Column;
@@ -14,21 +15,20 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the update in one reading of a history. */
 final class UpdateFinder {
   private final Reading reading;
-  private final List<Integer> path;
   private final List<Column> followed;
   private final int last;
 
   UpdateFinder(Reading reading) {
     this.reading = reading;
-    this.path = reading.path();
     this.followed = reading.followed();
     this.last = reading.last();
   }
@@ -67,18 +67,13 @@ final class UpdateFinder {
   private Span overAbsences(int before, int after, @Nullable String column) {
     Rows back =
         reading.notAskedFor(minus(reading.originsAt(before).deleted(), reading.lostRows()), last);
-    IntPredicate present = state -> common(back, reading.originsAt(state).deleted()).isEmpty();
+    NavigableSet<Integer> present =
+        reading.moves().stream()
+            .filter(state -> common(back, reading.originsAt(state).deleted()).isEmpty())
+            .collect(Collectors.toCollection(TreeSet::new));
     return reading.span(
-        IntStream.rangeClosed(path.get(0), before)
-            .filter(reading.moves()::contains)
-            .filter(present)
-            .max()
-            .orElse(before),
-        IntStream.rangeClosed(after, last)
-            .filter(reading.moves()::contains)
-            .filter(present)
-            .min()
-            .orElse(after),
+        requireNonNullElse(present.floor(before), before),
+        requireNonNullElse(present.ceiling(after), after),
         List.of(),
         column,
         reading::extraRows);

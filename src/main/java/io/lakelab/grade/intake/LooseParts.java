@@ -22,14 +22,16 @@ final class LooseParts {
     if (asked.size() < 2) {
       return Map.of();
     }
-    List<String> stems = Lists.transform(asked, LooseParts::stem);
+    List<String> stems = Lists.transform(asked, SubmissionReader::stem);
     Pattern askedStem =
         Pattern.compile(
             stems.stream().map(Pattern::quote).collect(joining("|", "(?i)[ _.-]*(", ")[ _.-]*")));
     Map<String, String> owners = new HashMap<>();
     paths.stream()
         .filter(path -> !path.contains("/") && SubmissionCode.isCode(path))
-        .collect(Collectors.groupingBy(path -> askedStem.matcher(stem(path)).replaceFirst("")))
+        .collect(
+            Collectors.groupingBy(
+                path -> askedStem.matcher(SubmissionReader.stem(path)).replaceFirst("")))
         .forEach(
             (rest, parts) -> {
               if (parts.size() > 1) {
@@ -41,9 +43,5 @@ final class LooseParts {
               }
             });
     return owners;
-  }
-
-  private static String stem(String file) {
-    return file.replaceFirst("\\.\\w+$", "");
   }
 }

@@ -307,7 +307,7 @@ public final class SubmissionReader {
     return name.toLowerCase(Locale.ROOT).endsWith(".zip");
   }
 
-  private static String stem(String name) {
+  static String stem(String name) {
     return name.replaceFirst("(?<=.)\\.\\w{1,5}$", "");
   }
 }
