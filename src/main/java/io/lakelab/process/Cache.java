@@ -6,18 +6,12 @@ import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
 import io.lakelab.result.LakelabException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The folder that keeps class paths, class archives and installed tools between runs. */
 public record Cache(Path root) {
-  /** A file lock excludes other processes only, so threads take turns on these first. */
-  private static final Map<Path, Object> MONITORS = new ConcurrentHashMap<>();
 
   /** Work on the cache. */
   public interface Task<T> {
@@ -43,15 +37,9 @@ public record Cache(Path root) {
 
   /** Runs a task while no other thread or run works on the same entry. */
   public <T> T locked(String entry, Task<T> task) {
-    try {
-      Path lock = folder("locks").resolve(entry);
-      synchronized (MONITORS.computeIfAbsent(lock, key -> new Object())) {
-        try (FileChannel channel =
-            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-          channel.lock();
-          return task.run();
-        }
-      }
+    try (DirectoryLock lock = DirectoryLock.await(folder("locks"), entry)) {
+      return task.run();
+
     } catch (IOException e) {
       throw unusable(e);
     }
