@@ -28,6 +28,7 @@
     <iceberg-client.version>1.11.0</iceberg-client.version>
     <jte.version>3.2.5</jte.version>
     <s3proxy.version>3.3.0</s3proxy.version>
+    <record-builder.version>52</record-builder.version>
     <mima.version>2.4.36</mima.version>
     <surefire.version>3.5.4</surefire.version>
     <testcontainers.version>2.0.5</testcontainers.version>
@@ -249,6 +250,27 @@
       <version>0.33.0</version>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
@@ -402,6 +424,13 @@
         <version>3.14.1</version>
         <configuration>
           <testIncludes><testInclude>${compiled.tests}</testInclude></testIncludes>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>io.soabase.record-builder</groupId>
+              <artifactId>record-builder-processor</artifactId>
+              <version>${record-builder.version}</version>
+            </path>
+          </annotationProcessorPaths>
         </configuration>
         <executions>
           <execution>
@@ -587,7 +616,7 @@
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${error-prone} -Xep:NullAway:ERROR</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
+              <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>

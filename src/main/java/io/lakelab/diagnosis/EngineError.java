@@ -45,6 +45,10 @@ public final class EngineError extends LakelabException {
         fault.equals(Optional.of(KnownFault.UNREACHABLE)) ? Exit.UNREACHABLE : Exit.FAILED);
   }
 
+  public static EngineError unavailable(String part, Throwable error) {
+    return unavailable(part, Reply.Failed.of(error).causes());
+  }
+
   /** A part that could not be started or signed in to. */
   public static EngineError unavailable(String part, List<String> causes) {
     return of(part, "is not available", causes, Owner.ENVIRONMENT, Exit.UNREACHABLE);

@@ -1,6 +1,5 @@
 package io.lakelab.diagnosis;
 
-import io.lakelab.protocol.Reply;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -18,8 +17,7 @@ public final class PortProbe {
           new InetSocketAddress(url.getHost(), url.getPort() < 0 ? usualPort : url.getPort()),
           (int) limit.toMillis());
     } catch (IOException e) {
-      throw EngineError.unavailable(
-          "%s at %s".formatted(part, url.getAuthority()), Reply.Failed.of(e).causes());
+      throw EngineError.unavailable("%s at %s".formatted(part, url.getAuthority()), e);
     }
   }
 }

@@ -12,11 +12,10 @@ import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Removes what killed runs left in someone's own environment. */
 public final class CleanJob {
@@ -25,34 +24,20 @@ public final class CleanJob {
   private CleanJob() {}
 
   public static Results run(Path environmentFile, Path out, Terminal terminal) {
-    Instant started = Instant.now();
+
     try (ReportFolder output = ReportFolder.claimOrNext(out);
         Workspace workspace = output.workspace(terminal)) {
       ExistingEnvironment environment =
           new ExistingEnvironment(EnvironmentFile.read(environmentFile, System::getenv), workspace);
       environment.preflight(Lab.blank(), Set.of());
       List<LeftoverLake> leftovers = environment.leftovers();
-      List<Check> checks =
-          Stream.concat(
-                  Stream.of(
-                      Check.passed(
-                          GROUP,
-                          "Looked for lakes that were not given back, and found "
-                              + leftovers.size())),
-                  leftovers.stream().map(CleanJob::remove))
-              .toList();
+      String found = "Looked for lakes that were not given back, and found " + leftovers.size();
+      List<Check> checks = new ArrayList<>(List.of(Check.passed(GROUP, found)));
+      leftovers.forEach(leftover -> checks.add(remove(leftover)));
       checks.forEach(check -> TerminalSummary.progress(terminal, check));
-      Results results =
-          output.write(
-              Results.of(
-                  "clean",
-                  "what killed runs left",
-                  environment.description(),
-                  Map.of(),
-                  started,
-                  checks));
-      TerminalSummary.print(terminal, results, output.index());
-      return results;
+      return output.conclude(
+          output.results(
+              "clean", "what killed runs left", environment.description(), Map.of(), checks));
     }
   }
 

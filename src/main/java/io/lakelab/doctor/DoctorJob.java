@@ -5,9 +5,10 @@ import io.lakelab.environment.Environment;
 import io.lakelab.environment.Environments;
 import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.environment.existing.Roster;
-import io.lakelab.environment.existing.RosterRun;
+import io.lakelab.environment.existing.RosterEnvironments;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Parallel;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Html;
@@ -15,11 +16,11 @@ import io.lakelab.report.ReportFolder;
 import io.lakelab.report.ResultGrid;
 import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
+import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +48,7 @@ public final class DoctorJob {
   }
 
   public Results examine(String choice, Path out) {
-    Instant started = Instant.now();
+
     try (ReportFolder output = ReportFolder.claimOrNext(out);
         Workspace workspace = output.workspace(terminal)) {
       Environment environment = Environments.open(choice, workspace);
@@ -66,61 +67,56 @@ public final class DoctorJob {
                 TerminalSummary.progress(
                     terminal, check.named(check.group() + ": " + check.name()));
               });
+      return output.conclude(
+          output.results(
+              "doctor", subject(), environment.description(), environment.versions(), checks));
+    }
+  }
+
+  public Results examine(Roster roster, Path out) {
+
+    try (ReportFolder output = ReportFolder.claimOrNext(out);
+        Workspace workspace = output.workspace(terminal)) {
+      Map<String, String> versions = new ConcurrentSkipListMap<>();
+      RosterEnvironments rows = new RosterEnvironments(roster, workspace);
+      Function<ExistingEnvironment, List<Check>> examination =
+          row -> {
+            List<Check> own = examine(row, check -> workspace.holdIfInterrupted());
+            versions.putAll(row.versions());
+            return own;
+          };
+      List<Check> checks =
+          Parallel.map(
+                  roster.entries(),
+                  rows.atOnce(),
+                  entry -> under(entry, examine(rows, entry, examination)))
+              .stream()
+              .flatMap(List::stream)
+              .toList();
+      String environment =
+          "%d rows of %s".formatted(roster.entries().size(), TextFile.show(roster.sheet().file()));
+      Function<Results, ResultGrid> grid =
+          masked -> ResultGrid.of("Account", masked.checks(), DoctorJob::place);
       Results results =
           output.write(
-              Results.of(
-                  "doctor",
-                  subject(),
-                  environment.description(),
-                  environment.versions(),
-                  started,
-                  checks));
+              output.results("doctor", subject(), environment, versions, checks),
+              masked -> Html.page("roster", Map.of("results", masked, "grid", grid.apply(masked))));
+
+      terminal.line("\n" + String.join("\n", grid.apply(results).lines()));
       TerminalSummary.print(terminal, results, output.index());
       return results;
     }
   }
 
-  public Results examine(Roster roster, Path out) {
-    Instant started = Instant.now();
-    try (ReportFolder output = ReportFolder.claimOrNext(out);
-        Workspace workspace = output.workspace(terminal)) {
-      Map<String, String> versions = new ConcurrentSkipListMap<>();
-      List<Check> checks =
-          RosterRun.each(
-                  roster,
-                  workspace,
-                  (entry, environment) -> {
-                    List<Check> own = examine(environment, check -> workspace.holdIfInterrupted());
-                    versions.putAll(environment.versions());
-                    return under(entry, own);
-                  },
-                  (entry, problem) ->
-                      under(
-                          entry,
-                          List.of(
-                              Check.failed(
-                                  "Settings",
-                                  "The row completes the environment file",
-                                  problem.failure()))))
-              .stream()
-              .flatMap(List::stream)
-              .toList();
-      Function<Results, ResultGrid> grid =
-          masked -> ResultGrid.of("Account", masked.checks(), DoctorJob::place);
-      Results results =
-          output.write(
-              Results.of(
-                  "doctor",
-                  subject(),
-                  "%d rows of %s"
-                      .formatted(roster.entries().size(), TextFile.show(roster.sheet().file())),
-                  versions,
-                  started,
-                  checks),
-              masked -> Html.page("roster", Map.of("results", masked, "grid", grid.apply(masked))));
-      terminal.line("\n" + String.join("\n", grid.apply(results).lines()));
-      TerminalSummary.print(terminal, results, output.index());
-      return results;
+  private static List<Check> examine(
+      RosterEnvironments rows,
+      Roster.Entry entry,
+      Function<ExistingEnvironment, List<Check>> examination) {
+    try {
+      return rows.in(entry, examination);
+    } catch (LakelabException problem) {
+      return List.of(
+          Check.failed("Settings", "The row completes the environment file", problem.failure()));
     }
   }
 
@@ -140,7 +136,7 @@ public final class DoctorJob {
             : Status.PASSED;
     terminal.line(status, "  %-7s".formatted(status.label()), " " + entry.name());
     return checks.stream()
-        .map(check -> check.under(entry.name() + SEPARATOR + check.group()))
+        .map(check -> check.withGroup(entry.name() + SEPARATOR + check.group()))
         .toList();
   }
 

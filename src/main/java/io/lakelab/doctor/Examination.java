@@ -44,6 +44,9 @@ final class Examination {
   private static final String CSV = "id,name\n1,Ada\n2,Linus\n3,Grace\n";
   private static final String BY_CATALOG = "made_by_catalog";
   private static final String BY_SPARK = "made_by_spark";
+  private static final String TABLE = "${catalog}.${namespace}." + BY_SPARK;
+
+  private static final String OWN_SCHEMA = "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'";
 
   private final Environment environment;
   private final Lab lab;
@@ -163,13 +166,10 @@ final class Examination {
         "Iceberg's SQL extensions are loaded",
         () -> {
           lake()
-              .spark()
-              .run(
-                  lake()
-                      .expandSql(
-                          Engine.SPARK,
-                          "CALL ${catalog}.system.ancestors_of('${namespace}.%s')"
-                              .formatted(BY_SPARK)));
+              .ask(
+                  Engine.SPARK,
+                  "CALL ${catalog}.system.ancestors_of('${namespace}.%s')".formatted(BY_SPARK));
+
           return "";
         });
   }
@@ -178,13 +178,7 @@ final class Examination {
     findings.require(
         Layer.TRINO,
         "Trino signs the account in and has the catalog",
-        () ->
-            lake()
-                .session(Engine.TRINO)
-                .run(
-                    lake()
-                        .expandSql(
-                            Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'")));
+        () -> lake().ask(Engine.TRINO, OWN_SCHEMA));
     boolean rest = endpoints.account(Role.LEARNER).catalog().isRest();
     List<Layer> maker = rest ? List.of() : List.of(Layer.SPARK);
     findings.require(
@@ -192,15 +186,7 @@ final class Examination {
         "Trino sees the catalog's tables",
         maker,
         () -> {
-          Rows found =
-              lake()
-                  .session(Engine.TRINO)
-                  .run(
-                      lake()
-                          .expandSql(
-                              Engine.TRINO, "SHOW SCHEMAS FROM ${catalog} LIKE '${namespace}'"))
-                  .rows();
-          if (found.isEmpty()) {
+          if (lake().ask(Engine.TRINO, OWN_SCHEMA).rows().isEmpty()) {
             throw KnownFault.DIFFERENT_CATALOGS.found(
                 "Trino does not list the namespace %s, which the catalog has"
                     .formatted(lake().namespace()),
@@ -225,10 +211,7 @@ final class Examination {
                 : problem;
           }
           Expect.count(
-              1,
-              lake().session(Engine.TRINO).run("SELECT sum(id) FROM " + table).count(),
-              table,
-              "row");
+              1, lake().ask(Engine.TRINO, "SELECT sum(id) FROM " + table).count(), table, "row");
         });
   }
 
@@ -240,13 +223,9 @@ final class Examination {
         "Spark reads what Trino changed",
         () -> {
           expectName("Linus", Engine.SPARK);
-          lake()
-              .session(Engine.TRINO)
-              .run(
-                  "UPDATE %s SET name = 'Edsger' WHERE id = 2"
-                      .formatted(lake().table(Engine.TRINO, BY_SPARK)));
+          lake().ask(Engine.TRINO, "UPDATE %s SET name = 'Edsger' WHERE id = 2".formatted(TABLE));
           boolean stale = Objects.equals(name(Engine.SPARK).first(1), List.of(List.of("Linus")));
-          lake().spark().run("REFRESH TABLE " + lake().table(Engine.SPARK, BY_SPARK));
+          lake().ask(Engine.SPARK, "REFRESH TABLE " + TABLE);
           expectName("Edsger", Engine.SPARK);
           return stale ? note(KnownFault.SPARK_CACHE) : "";
         });
@@ -287,10 +266,7 @@ final class Examination {
   }
 
   private Rows name(Engine engine) {
-    return lake()
-        .session(engine)
-        .run("SELECT name FROM %s WHERE id = 2".formatted(lake().table(engine, BY_SPARK)))
-        .rows();
+    return lake().ask(engine, "SELECT name FROM %s WHERE id = 2".formatted(TABLE)).rows();
   }
 
   /** A fault that the labs can live with is named, and fails nothing. */

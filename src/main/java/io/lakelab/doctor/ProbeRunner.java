@@ -109,16 +109,9 @@ final class ProbeRunner {
     Status status = failure == null ? Status.PASSED : Status.FAILED;
     long millis = watch.elapsed().toMillis();
     List<Statement> asked = statements.get();
+    List<Step> steps =
+        asked.isEmpty() ? List.of() : List.of(new Step(name, "", "", status, millis, asked));
     return new Check(
-        layer.label(),
-        name,
-        "",
-        List.of(),
-        status,
-        millis,
-        failure,
-        note,
-        asked.isEmpty() ? List.of() : List.of(new Step(name, "", "", status, millis, asked)),
-        List.of());
+        layer.label(), name, "", List.of(), status, millis, failure, note, steps, List.of());
   }
 }

@@ -1,14 +1,16 @@
 package io.lakelab.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.TrinoAccess;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
@@ -16,17 +18,14 @@ import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.SparkIcebergVersions;
+import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.ReportFolder;
 import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
-import io.lakelab.result.Results;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +50,7 @@ public final class UpJob {
           "%s exists, and lakelab up did not write it. Name another file."
               .formatted(TextFile.show(environmentFile)));
     }
-    Instant started = Instant.now();
+
     try (ReportFolder output = ReportFolder.claimOrNext(out);
         Workspace workspace = output.workspace(terminal)) {
       EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
@@ -62,14 +61,15 @@ public final class UpJob {
       if (environmentFile != null) {
         write(environmentFile, environmentFile(endpoints));
       }
+      Check started = Check.passed("Lakehouse", "Storage, the catalog and Trino have started");
       output.write(
-          Results.of(
+          output.results(
               "up",
               lab.name(),
               environment.description(),
               environment.versions(),
-              started,
-              List.of(Check.passed("Lakehouse", "Storage, the catalog and Trino have started"))));
+              List.of(started)));
+
       terminal.reveal(settings);
       terminal.line(
           (environmentFile == null
@@ -170,14 +170,11 @@ public final class UpJob {
             endpoints.trino(role).properties().get("user"));
   }
 
-  /** A temporary file is readable by its owner alone, and stays so when it is moved. */
   private static void write(Path file, String text) {
     try {
-      Path folder = Files.createDirectories(file.toAbsolutePath().getParent());
-      Files.move(
-          Files.writeString(Files.createTempFile(folder, ".lakelab", null), text),
-          file,
-          StandardCopyOption.ATOMIC_MOVE);
+      MoreFiles.createParentDirectories(file);
+      Cache.replace(file.toAbsolutePath(), text.getBytes(UTF_8));
+
     } catch (IOException e) {
       throw LakelabException.badInput("Cannot write %s: %s".formatted(TextFile.show(file), e));
     }

@@ -12,11 +12,11 @@ public final class AnswerCache {
   private final Cache<List<Object>, Object> answers;
 
   /** Past this many answers, those least used are forgotten. */
-  AnswerCache(long most) {
+  public AnswerCache(long most) {
     this.answers = CacheBuilder.newBuilder().maximumSize(most).build();
   }
 
-  /** The work may itself ask this memo, which Guava's own loading would not allow. */
+  /** The work may itself ask this cache, which Guava's own loading would not allow. */
   @SuppressWarnings("unchecked") // A key always goes with the same kind of work.
   public <T> T get(List<Object> key, Supplier<T> work) {
     T answer = (T) answers.getIfPresent(key);

@@ -5,7 +5,8 @@ import com.google.common.collect.Maps;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.catalog.CatalogClient;
 import io.lakelab.diagnosis.NotCheckableException;
-import io.lakelab.protocol.Request;
+import io.lakelab.engine.spark.SparkEngine;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.storage.Location;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -58,8 +59,7 @@ public interface Endpoints {
     sparkSettings(Role.LEARNER)
         .forEach(
             (key, value) ->
-                settings.put(
-                    Request.OpenSession.isForStorage(key) ? "spark.hadoop." + key : key, value));
+                settings.put(key.startsWith("fs.") ? "spark.hadoop." + key : key, value));
     return settings;
   }
 

@@ -13,7 +13,7 @@ public final class Journal {
 
   /** Runs a statement and notes it, also when it fails. */
   @CanIgnoreReturnValue
-  Answer answer(Engine engine, String text, Supplier<Answer> work) {
+  public Answer answer(Engine engine, String text, Supplier<Answer> work) {
     Stopwatch watch = Stopwatch.createStarted();
     try {
       Answer answer = work.get();
@@ -29,7 +29,7 @@ public final class Journal {
     }
   }
 
-  void add(Statement statement) {
+  public void add(Statement statement) {
     statements.add(statement);
   }
 

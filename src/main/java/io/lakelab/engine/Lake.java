@@ -1,28 +1,22 @@
 package io.lakelab.engine;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.catalog.CatalogClient;
 import io.lakelab.catalog.RestCatalogClient;
+import io.lakelab.engine.spark.SparkCatalogClient;
+import io.lakelab.engine.spark.SparkClient;
+import io.lakelab.engine.spark.SparkConnector;
 import io.lakelab.lab.Lab;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
-import io.lakelab.table.Rows;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,19 +27,17 @@ import org.jspecify.annotations.Nullable;
 public final class Lake implements AutoCloseable {
   private final Endpoints endpoints;
   private final LakeNames lakeNames;
-  private final Lab lab;
-  private final Set<Need> needs;
+
   private final Keeper keeper;
-  private final Journal journal = new Journal();
+  private final Connector.Terms terms;
+  private final LakeReader reader;
   private final Map<Role, StorageClient> storages = new EnumMap<>(Role.class);
-  private final Map<Role, SparkClient> sparks = new EnumMap<>(Role.class);
-  private final Map<Role, TrinoSession> trinos = new EnumMap<>(Role.class);
+  private final Map<List<Object>, SqlSession> sessions = new HashMap<>();
+
   private @Nullable SparkClient inspector;
   private @Nullable CatalogClient catalog;
   private final TableResolver tableResolver = new TableResolver(this);
-  private final Map<String, Rows> fixedRows = new HashMap<>();
-  private final AnswerCache worked = new AnswerCache(Long.MAX_VALUE);
-  private boolean still;
+
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
 
@@ -65,36 +57,34 @@ public final class Lake implements AutoCloseable {
   }
 
   public Lake(Endpoints endpoints, LakeNames lakeNames, Lab lab, Set<Need> needs, Keeper keeper) {
-    this.endpoints = endpoints;
-    this.lakeNames = lakeNames;
-    this.lab = lab;
-    this.needs = needs;
-    this.keeper = keeper;
+    this(endpoints, lakeNames, lab, needs, keeper, false);
   }
 
-  /**
-   * A learner's lake under the handout's own names, whose tables stay as they are while it is open.
-   */
+  private Lake(
+      Endpoints endpoints,
+      LakeNames lakeNames,
+      Lab lab,
+      Set<Need> needs,
+      Keeper keeper,
+      boolean still) {
+    this.endpoints = endpoints;
+    this.lakeNames = lakeNames;
+    this.keeper = keeper;
+    this.terms = new Connector.Terms(lakeNames.writes(), lab.stepTimeout(), needs, new Journal());
+    this.reader = new LakeReader(this, keeper, still);
+  }
+
+  /** A learner's lake under the handout's own names. Its clients refuse every write. */
   public static Lake toLookAt(Endpoints endpoints, Lab lab) {
-    Lake lake = new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Keeper.NONE);
-    lake.still = true;
-    return lake;
+    return new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Keeper.NONE, true);
   }
 
   public TableResolver tableResolver() {
     return tableResolver;
   }
 
-  /** The rows of a query that names its snapshots, and so need be asked only once. */
-  public Rows fixedRows(String sql) {
-    return fixedRows.computeIfAbsent(sql, key -> inspector().run(sql).rows());
-  }
-
-  /**
-   * Works something out once for each key, if the lake stays as it is, and otherwise every time.
-   */
-  public <T> T once(List<Object> key, Supplier<T> work) {
-    return still ? worked.get(key, work) : work.get();
+  public LakeReader reader() {
+    return reader;
   }
 
   public Endpoints endpoints() {
@@ -102,7 +92,7 @@ public final class Lake implements AutoCloseable {
   }
 
   public Journal journal() {
-    return journal;
+    return terms.journal();
   }
 
   public String namespace() {
@@ -156,40 +146,35 @@ public final class Lake implements AutoCloseable {
         role,
         key ->
             new StorageClient(
-                endpoints.account(role).storage(),
-                lakeNames.writes(),
-                lab.stepTimeout(),
-                journal::add));
+                endpoints.account(role).storage(), terms.writes(), terms.limit(), journal()::add));
   }
 
   public SqlSession session(Engine engine) {
-    return switch (engine) {
-      case SPARK -> spark();
-      case TRINO ->
-          trinos.computeIfAbsent(
-              actor,
-              role ->
-                  new TrinoSession(
-                      endpoints.trino(role), lakeNames.writes(), lab.stepTimeout(), journal));
-    };
+    usedCatalog = true;
+    sessions.values().removeIf(session -> !session.isAlive());
+    return sessions.computeIfAbsent(
+        List.of(engine, actor), key -> engine.connector().open(endpoints, actor, terms));
   }
 
-  /** The actor's own session, whose catalog cache is on, as it is for students. */
+  /** Runs a statement with placeholders. */
+  @CanIgnoreReturnValue
+  public Answer ask(Engine engine, String sql) {
+    return session(engine).run(expandSql(engine, sql));
+  }
+
+  /** The actor's own Spark session. */
   public SparkClient spark() {
-    sparks.values().removeIf(session -> !session.isAlive());
-    return sparks.computeIfAbsent(actor, role -> open(endpoints.sparkSettings(role)));
+    return (SparkClient) session(Engine.SPARK);
   }
 
   /** A session for the kit's own questions, which neither uses nor disturbs the actor's cache. */
   public SparkClient inspector() {
-    if (still) {
+    if (reader.isStill()) {
       return spark();
     }
+    usedCatalog = true;
     if (inspector == null || !inspector.isAlive()) {
-      Map<String, String> settings = new LinkedHashMap<>(endpoints.sparkSettings(Role.LEARNER));
-      settings.put(
-          "spark.sql.catalog.%s.cache-enabled".formatted(catalogIn(Engine.SPARK)), "false");
-      inspector = open(settings);
+      inspector = SparkConnector.openUncached(endpoints, terms);
     }
     return inspector;
   }
@@ -202,7 +187,7 @@ public final class Lake implements AutoCloseable {
       CatalogAccess access = endpoints.account(Role.LEARNER).catalog();
       catalog =
           access.isRest()
-              ? new RestCatalogClient(access, lakeNames.writes(), lab.stepTimeout())
+              ? new RestCatalogClient(access, terms.writes(), terms.limit())
               : catalogThroughSpark();
     }
     return catalog;
@@ -210,7 +195,7 @@ public final class Lake implements AutoCloseable {
 
   /** Whether any client that could reach the catalog has been asked for. */
   public boolean mayHaveUsedCatalog() {
-    return usedCatalog || !trinos.isEmpty();
+    return usedCatalog;
   }
 
   /** The catalog that Spark knows by the learner's catalog's name. */
@@ -235,8 +220,7 @@ public final class Lake implements AutoCloseable {
     try {
       keeper.takeBack(this);
     } finally {
-      Streams.concat(
-              sparks.values().stream(), trinos.values().stream(), Stream.ofNullable(inspector))
+      Stream.concat(sessions.values().stream(), Stream.ofNullable(inspector))
           .forEach(SqlSession::close);
       storages.values().forEach(StorageClient::close);
       if (catalog != null) {
@@ -245,65 +229,25 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  /**
-   * A rubric asks many questions of each snapshot, so the kit's own Spark reads a small one only
-   * once.
-   */
-  public String snapshotRelation(TableResolver.Name table, Snapshot snapshot) {
-    String relation =
-        "%s VERSION AS OF %d".formatted(table.in(this, Engine.SPARK), snapshot.snapshotId());
-    return still && endpoints.spark().isTunable() && Snapshots.isSmall(snapshot)
-        ? inspector().hold(relation)
-        : relation;
-  }
-
-  /** Whether the lake's tables stay as they are while it is open. */
-  public boolean isStill() {
-    return still;
-  }
-
   String catalogName(Engine engine) {
     return engine.identifier(catalogIn(engine));
   }
 
-  Optional<TableMetadata> metadata(TableResolver.Name name) {
-    Optional<TableMetadata> metadata =
-        once(List.of(name), () -> catalog().load(name.namespace(), name.table()));
-    metadata.ifPresent(loaded -> keeper.sawTable(loaded.location()));
-    return metadata;
-  }
-
-  private SparkClient open(Map<String, String> accountSettings) {
-    usedCatalog = true;
-    Map<String, String> settings = new LinkedHashMap<>();
-    if (endpoints.spark().isTunable() && !needs.contains(Need.STOCK_SETTINGS)) {
-      settings.putAll(SparkClient.SMALL_DATA);
-    }
-    settings.putAll(accountSettings);
-    return new SparkClient(
-        endpoints.spark(), settings, lakeNames.writes(), lab.stepTimeout(), journal);
-  }
-
   private String catalogIn(Engine engine) {
-    return engine == Engine.SPARK
-        ? endpoints.account(Role.LEARNER).catalog().name()
-        : endpoints.trino(Role.LEARNER).catalog();
+    return engine.connector().catalog(endpoints);
   }
 
   private String expand(Engine engine, String text, UnaryOperator<String> asName) {
-    return Placeholder.PATTERN
-        .matcher(text)
-        .replaceAll(
-            match ->
-                Matcher.quoteReplacement(
-                    switch (Placeholder.of(match.group())) {
-                      case CATALOG -> asName.apply(catalogIn(engine));
-                      case ALIAS -> endpoints.aliases().get(0);
-                      case NAMESPACE -> namespace();
-                      case PREFIX -> CharMatcher.is('/').trimTrailingFrom(folder().toString());
-                      case SHARED_CATALOG -> asName.apply(endpoints.sharedCatalog());
-                      case SHARED_PREFIX ->
-                          CharMatcher.is('/').trimTrailingFrom(sharedFolder().toString());
-                    }));
+    return Placeholder.fill(
+        text,
+        placeholder ->
+            switch (placeholder) {
+              case CATALOG -> asName.apply(catalogIn(engine));
+              case ALIAS -> endpoints.aliases().get(0);
+              case NAMESPACE -> namespace();
+              case PREFIX -> folder().toString().replaceFirst("/$", "");
+              case SHARED_CATALOG -> asName.apply(endpoints.sharedCatalog());
+              case SHARED_PREFIX -> sharedFolder().toString().replaceFirst("/$", "");
+            });
   }
 }

@@ -2,6 +2,8 @@ package io.lakelab.engine;
 
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.result.LakelabException;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -20,6 +22,12 @@ public enum Placeholder {
 
   Placeholder(String key) {
     this.key = key;
+  }
+
+  static String fill(String text, Function<Placeholder, String> values) {
+    return PATTERN
+        .matcher(text)
+        .replaceAll(match -> Matcher.quoteReplacement(values.apply(of(match.group()))));
   }
 
   public static Placeholder of(String written) {

@@ -99,7 +99,8 @@ public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
                 })
             .collect(joining(", "));
     return "SELECT %s FROM %s"
-        .formatted(own.sameSchema(as) ? "*" : columns, lake.snapshotRelation(name, snapshot));
+        .formatted(
+            own.sameSchema(as) ? "*" : columns, lake.reader().snapshotRelation(name, snapshot));
   }
 
   public SnapshotHistory history() {

@@ -7,6 +7,11 @@ public interface SqlSession extends AutoCloseable {
   @CanIgnoreReturnValue
   Answer run(String sql);
 
+  /** A session whose engine has ended is opened anew. */
+  default boolean isAlive() {
+    return true;
+  }
+
   @Override
   void close();
 }

@@ -67,16 +67,17 @@ public final class TableResolver {
 
   /** The first tables of the catalog, in any namespace. */
   public List<Name> catalogTables() {
-    return lake.once(
-        List.of("tables"),
-        () ->
-            lake.catalog().namespaces().stream()
-                .flatMap(
-                    namespace ->
-                        lake.catalog().tables(namespace).stream()
-                            .map(table -> new Name(namespace, table)))
-                .limit(MOST_TABLES)
-                .toList());
+    return lake.reader()
+        .once(
+            List.of("tables"),
+            () ->
+                lake.catalog().namespaces().stream()
+                    .flatMap(
+                        namespace ->
+                            lake.catalog().tables(namespace).stream()
+                                .map(table -> new Name(namespace, table)))
+                    .limit(MOST_TABLES)
+                    .toList());
   }
 
   /** The tables that steps have asked for, as they last saw them. */
@@ -125,7 +126,7 @@ public final class TableResolver {
     List<String> tables = lake.catalog().tables(lake.namespace());
     // A scenario's catalog has other people's tables, which are not for its report.
     List<Name> elsewhere =
-        lake.isStill()
+        lake.reader().isStill()
             ? catalogTables().stream()
                 .filter(
                     table ->
@@ -133,7 +134,8 @@ public final class TableResolver {
                             && table.table().equalsIgnoreCase(name))
                 .filter(
                     table ->
-                        lake.metadata(table)
+                        lake.reader()
+                            .metadata(table)
                             .filter(found -> isOwn(new Snapshots(table, found)))
                             .isPresent())
                 .toList()
@@ -142,7 +144,7 @@ public final class TableResolver {
         "There is no table \"%s\" in the namespace%s.%s%s"
             .formatted(
                 name,
-                lake.isStill() ? " " + lake.namespace() : "",
+                lake.reader().isStill() ? " " + lake.namespace() : "",
                 tables.isEmpty()
                     ? " It is empty."
                     : " It holds: " + String.join(", ", tables) + ".",
@@ -156,7 +158,7 @@ public final class TableResolver {
    * its name.
    */
   public String from(Engine engine, String name) {
-    if (deadline == null && !standIns.containsKey(name) && !lake.isStill()) {
+    if (deadline == null && !standIns.containsKey(name) && !lake.reader().isStill()) {
       return lake.table(engine, name);
     }
     Snapshots table = snapshots(name);
@@ -173,8 +175,9 @@ public final class TableResolver {
    * A rubric's own statement may read any table of the namespace, so its mark rests on them all.
    */
   public void seeNamespace() {
-    if (lake.isStill()) {
-      lake.once(List.of("namespace"), lake::tables)
+    if (lake.reader().isStill()) {
+      lake.reader()
+          .once(List.of("namespace"), lake::tables)
           .forEach(table -> seen.putIfAbsent(table.name(), table));
     }
   }
@@ -188,7 +191,8 @@ public final class TableResolver {
   }
 
   public Optional<Snapshots> load(Name name) {
-    return lake.metadata(name)
+    return lake.reader()
+        .metadata(name)
         .map(now -> confirmed(atDeadline(name, now)))
         .map(metadata -> new Snapshots(name, metadata));
   }
@@ -198,7 +202,9 @@ public final class TableResolver {
     Instant latest = deadline;
     if (latest != null
         && Location.parse(then.metadataFileLocation())
-            .flatMap(file -> lake.once(List.of("stored", file), () -> lake.storage().stored(file)))
+            .flatMap(
+                file ->
+                    lake.reader().once(List.of("stored", file), () -> lake.storage().stored(file)))
             .filter(latest::isBefore)
             .isPresent()) {
       sawLaterWork = true;

@@ -2,14 +2,12 @@ package io.lakelab.environment;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
-import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.Jdk;
 import io.lakelab.toolchain.Jvm;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** The kit's own Spark: a JVM on this machine, with jars from Maven. */
 public final class LocalSpark implements SparkEngine.Launcher {
@@ -107,15 +106,12 @@ public final class LocalSpark implements SparkEngine.Launcher {
    * warnings.
    */
   public static List<String> flags(Path folder) {
-    try {
-      return List.of(
-          "-Dlog4j2.configurationFile="
-              + Files.writeString(folder.resolve("log4j2.properties"), LOGGING).toUri(),
-          "-Dlog4j2.disableJmx=true",
-          "-Dio.netty.tryReflectionSetAccessible=true");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Path logging =
+        Uncheck.get(() -> Files.writeString(folder.resolve("log4j2.properties"), LOGGING));
+    return List.of(
+        "-Dlog4j2.configurationFile=" + logging.toUri(),
+        "-Dlog4j2.disableJmx=true",
+        "-Dio.netty.tryReflectionSetAccessible=true");
   }
 
   @Override

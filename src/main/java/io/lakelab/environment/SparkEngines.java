@@ -1,6 +1,6 @@
 package io.lakelab.environment;
 
-import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Workspace;

@@ -17,6 +17,7 @@ import io.lakelab.grade.state.GradingState;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.process.Parallel;
+import io.lakelab.process.Parallel.Try;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.result.Failure;
@@ -26,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -41,11 +41,6 @@ final class BatchGrader {
   private final int jobs;
   private final SubmissionRunner executions;
   private final ExecutionScorer scorer;
-
-  private enum Try {
-    FIRST,
-    LAST
-  }
 
   BatchGrader(
       Rubric rubric,
@@ -134,28 +129,14 @@ final class BatchGrader {
   List<StudentGrade> gradeAll(
       List<Submission> submissions, ProgramRuntime.Author author, Consumer<StudentGrade> progress) {
     // One more thread than may run code, so that no core idles while a lake is scored.
-    List<Optional<StudentGrade>> first =
-        Parallel.map(
-            submissions,
-            jobs + 1,
-            submission -> {
-              Optional<StudentGrade> mark = attempt(submission, author, Try.FIRST);
-              mark.ifPresent(progress);
-              return mark;
-            });
-    return IntStream.range(0, submissions.size())
-        .mapToObj(
-            i ->
-                first
-                    .get(i)
-                    .orElseGet(
-                        () -> {
-                          StudentGrade mark =
-                              attempt(submissions.get(i), author, Try.LAST).orElseThrow();
-                          progress.accept(mark);
-                          return mark;
-                        }))
-        .toList();
+    return Parallel.mapWithSecondTry(
+        submissions,
+        jobs + 1,
+        (submission, turn) -> {
+          Optional<StudentGrade> mark = attempt(submission, author, turn);
+          mark.ifPresent(progress);
+          return mark;
+        });
   }
 
   private Optional<StudentGrade> attempt(

@@ -19,7 +19,6 @@ import io.lakelab.lab.Lab;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.ReportFolder;
-import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
@@ -121,17 +120,12 @@ public final class GradeJob {
       try {
         source.grade(chosen, outdated(members, chosen)).forEach(members::enrol);
       } catch (LakelabException problem) {
-        Results results =
-            output.write(
-                results(
-                    source,
-                    List.of(
-                        Check.failed(
-                            "Nobody was graded",
-                            "The lab's own solution must get full marks",
-                            problem.failure()))));
-        TerminalSummary.print(terminal, results, output.index());
-        return results;
+        Check unproven =
+            Check.failed(
+                "Nobody was graded",
+                "The lab's own solution must get full marks",
+                problem.failure());
+        return output.conclude(results(source, List.of(unproven)));
       }
       members.dismiss(
           mark ->
@@ -148,7 +142,7 @@ public final class GradeJob {
                 + " give a new one with --gradebook before you import.");
       }
       return publisher.publish(
-          results(source, Publisher.checks(marks)),
+          results(source, Lists.transform(marks, Publisher::check)),
           marks,
           members.published(),
           inputs.gradebook(),

@@ -5,7 +5,7 @@ import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.environment.existing.ExistingEnvironment;
 import io.lakelab.environment.existing.Roster;
-import io.lakelab.environment.existing.RosterRun;
+import io.lakelab.environment.existing.RosterEnvironments;
 import io.lakelab.grade.model.GradeStatus;
 import io.lakelab.grade.model.Rubric;
 import io.lakelab.grade.model.Student;
@@ -14,6 +14,7 @@ import io.lakelab.grade.score.RubricScorer;
 import io.lakelab.grade.score.TableOwners;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Failure;
 import java.time.Instant;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,18 +54,18 @@ final class RosterGrading implements GradeJob.Source {
 
   @Override
   public List<StudentGrade> grade(List<Student> chosen, List<StudentGrade> outdated) {
-    ProgressBar progress = new ProgressBar(workspace.terminal(), chosen.size());
-    UnaryOperator<StudentGrade> shown =
-        mark -> {
-          progress.accept(mark);
-          return mark;
-        };
-
-    return RosterRun.each(
-        roster.only(entry -> chosen.contains(student(entry))),
-        workspace,
-        (entry, environment) -> shown.apply(grade(entry, environment)),
-        (entry, problem) -> shown.apply(notGraded(student(entry), problem)));
+    Roster rows = roster.only(entry -> chosen.contains(student(entry)));
+    RosterEnvironments environments = new RosterEnvironments(rows, workspace);
+    try (GradingProgress progress = new GradingProgress(workspace.terminal(), chosen.size())) {
+      return Parallel.mapWithSecondTry(
+          rows.entries(),
+          environments.atOnce(),
+          (entry, turn) -> {
+            Optional<StudentGrade> mark = attempt(entry, environments, turn);
+            mark.ifPresent(progress);
+            return mark;
+          });
+    }
   }
 
   @Override
@@ -80,16 +80,15 @@ final class RosterGrading implements GradeJob.Source {
     return versions;
   }
 
-  private StudentGrade grade(Roster.Entry entry, ExistingEnvironment environment) {
+  private Optional<StudentGrade> attempt(
+      Roster.Entry entry, RosterEnvironments environments, Parallel.Try turn) {
     try {
-      return score(entry, environment);
-    } catch (RuntimeException first) {
-      try {
-        return score(entry, environment);
-      } catch (RuntimeException second) {
-        workspace.holdIfInterrupted();
-        return notGraded(student(entry), second);
-      }
+      return Optional.of(environments.in(entry, environment -> score(entry, environment)));
+    } catch (RuntimeException e) {
+      workspace.holdIfInterrupted();
+      return turn == Parallel.Try.FIRST
+          ? Optional.empty()
+          : Optional.of(notGraded(student(entry), e));
     }
   }
 

@@ -72,15 +72,12 @@ public final class RubricSelfTest {
                     .formatted(name, ClosestMatch.hint(name, names)));
           }
         });
-    names.stream()
-        .filter(name -> !recorded.containsKey(name))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw LakelabException.badInput(
-                  "%s does not say what the mistake \"%s\" loses."
-                      .formatted(TextFile.show(file), name));
-            });
+    for (String name : names) {
+      if (!recorded.containsKey(name)) {
+        throw LakelabException.badInput(
+            "%s does not say what the mistake \"%s\" loses.".formatted(TextFile.show(file), name));
+      }
+    }
   }
 
   public List<Check> run(EmbeddedEnvironment environment, Sandbox sandbox) {
@@ -111,19 +108,12 @@ public final class RubricSelfTest {
     List<StudentGrade> wrong = marks.subList(solutions.size(), marks.size() - 1);
     List<Check> checks = new ArrayList<>();
     if (solutions.isEmpty()) {
-      checks.add(
-          Check.failed(
-              "",
-              "The lab has a solution",
-              LakelabException.unmet("There is none in solutions/").failure()));
+      checks.add(Check.unmet("The lab has a solution", "There is none in solutions/"));
     }
-    marks
-        .subList(0, solutions.size())
-        .forEach(
-            mark ->
-                checks.add(
-                    expect(
-                        mark.student().name() + " gets full marks", mark, rubric.maximum(), "")));
+    for (StudentGrade mark : marks.subList(0, solutions.size())) {
+      checks.add(expect(mark.student().name() + " gets full marks", mark, rubric.maximum(), ""));
+    }
+
     for (int i = 0; i < wrong.size(); i++) {
       YamlNode entry = requireNonNull(recorded.get(mistakes.get(i).student().name()));
       checks.add(
@@ -148,16 +138,12 @@ public final class RubricSelfTest {
             .filter(mark -> mark.earned().signum() > 0 || rubric.checks().size() == 1)
             .flatMap(mark -> mark.items().stream())
             .anyMatch(item -> item.name().equals(check.name()) && item.status() == Status.FAILED);
+    String otherwise =
+        "No submission in mistakes/ that earns any points fails this check, so nothing shows that"
+            + " it can fail";
     return shown
         ? Check.passed("", name)
-        : Check.failed(
-                "",
-                name,
-                LakelabException.unmet(
-                        "No submission in mistakes/ that earns any points fails this check, so"
-                            + " nothing shows that it can fail")
-                    .failure())
-            .at(check.location());
+        : Check.unmet(name, otherwise).withLocation(check.location());
   }
 
   private static Check expect(String name, StudentGrade mark, BigDecimal score, String mistake) {
@@ -174,13 +160,9 @@ public final class RubricSelfTest {
     List<String> named = mark.mistakes().stream().map(StudentGrade.Mistake::name).toList();
     return mistake.isEmpty() || named.contains(mistake)
         ? Check.passed("", name)
-        : Check.failed(
-            "",
+        : Check.unmet(
             name,
-            LakelabException.unmet(
-                    "Expected the feedback to name \"%s\", and it named %s"
-                        .formatted(mistake, named))
-                .failure());
+            "Expected the feedback to name \"%s\", and it named %s".formatted(mistake, named));
   }
 
   @CanIgnoreReturnValue

@@ -117,11 +117,10 @@ final class SubmissionGrading implements GradeJob.Source {
     batch.forEach(submission -> handIns.add(submission.student(), source, submission.hash()));
     state.save(handIns);
     int before = grader.executions();
-    List<StudentGrade> marks =
-        grader.gradeAll(
-            batch,
-            ProgramRuntime.Author.STUDENT,
-            new ProgressBar(workspace.terminal(), batch.size()));
+    List<StudentGrade> marks;
+    try (GradingProgress progress = new GradingProgress(workspace.terminal(), batch.size())) {
+      marks = grader.gradeAll(batch, ProgramRuntime.Author.STUDENT, progress);
+    }
     workspace
         .terminal()
         .line(

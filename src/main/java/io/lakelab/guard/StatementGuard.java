@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Looks at each statement of one session before it is sent, and refuses it unless all that it can
  * write is inside the scope. A kind of statement or a procedure that is not known here is refused.
  */
-public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
+public abstract class StatementGuard {
   /** What to do after a statement that changes nothing of which a guard keeps track. */
-  static final Runnable NOTHING = () -> {};
+  protected static final Runnable NOTHING = () -> {};
 
   private static final Pattern SELECT = Pattern.compile("(?i)\\s*SELECT\\s");
   private static final Pattern PLAIN_TEXT = Pattern.compile("'([^'\\\\]*)'");
@@ -34,47 +34,55 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
   private static final Pattern NAMESPACE = Pattern.compile("(?i)schema_name|storage_schema");
   private static final Pattern PROPERTIES = Pattern.compile("(?i)(extra_)?properties");
 
-  final WriteScope scope;
-  final Function<String, Rows> engine;
+  protected final WriteScope scope;
+  protected final Function<String, Rows> engine;
 
-  StatementGuard(WriteScope scope, Function<String, Rows> engine) {
+  protected StatementGuard(WriteScope scope, Function<String, Rows> engine) {
     this.scope = scope;
     this.engine = engine;
   }
 
+  /** Sends a statement, unless it is refused. */
+  public final <T> T run(String sql, Supplier<T> sending) {
+    Runnable afterwards = check(sql);
+    T answer = sending.get();
+    afterwards.run();
+    return answer;
+  }
+
   /** Throws a refusal, or returns what must be run once the statement has succeeded. */
-  public final Runnable check(String sql) {
+  protected final Runnable check(String sql) {
     return SELECT.matcher(sql).lookingAt()
         ? NOTHING
         : check(parse(sql).orElseThrow(() -> scope.refusal("a statement that it cannot read")));
   }
 
   /** Throws the engine's own error for a statement that the engine cannot read either. */
-  abstract Optional<SyntaxTree> parse(String sql);
+  protected abstract Optional<SyntaxTree> parse(String sql);
 
-  abstract Runnable check(SyntaxTree statement);
+  protected abstract Runnable check(SyntaxTree statement);
 
-  final LakelabException unknown(String kind) {
+  protected final LakelabException unknown(String kind) {
     return scope.refusal("%s, since it cannot tell what that writes to".formatted(kind));
   }
 
   /** Whether a table's property or option says where files go, as write.data.path does. */
-  static boolean isPlacingProperty(String key) {
+  protected static boolean isPlacingProperty(String key) {
     return PLACING_PROPERTY.matcher(key).matches();
   }
 
-  final void checkProperty(String key, String value) {
+  protected final void checkProperty(String key, String value) {
     if (isPlacingProperty(key)) {
       requirePath(value);
     }
   }
 
-  final void requirePath(String url) {
+  protected final void requirePath(String url) {
     scope.require(scope.holdsPath(url), url);
   }
 
   /** A property of a table, or an argument of a procedure, may say where files or tables go. */
-  final void checkSetting(String key, Supplier<@Nullable Object> value) {
+  protected final void checkSetting(String key, Supplier<@Nullable Object> value) {
     if (PLACE.matcher(key).matches()) {
       Optional.ofNullable(value.get()).ifPresent(url -> requirePath(url.toString()));
     } else if (NAMESPACE.matcher(key).matches()) {
@@ -90,7 +98,8 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
    *
    * @param parameters the names of the first few, for those that are given by position
    */
-  static Map<String, SyntaxTree> arguments(List<SyntaxTree> given, List<String> parameters) {
+  protected static Map<String, SyntaxTree> arguments(
+      List<SyntaxTree> given, List<String> parameters) {
     Map<String, SyntaxTree> arguments = new LinkedHashMap<>();
     for (int i = 0; i < given.size(); i++) {
       Optional<SyntaxTree> named = given.get(i).find("NamedArgument.*").stream().findFirst();
@@ -106,7 +115,7 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
   }
 
   /** The value of a constant expression, as the engine works it out. */
-  final @Nullable Object value(SyntaxTree expression) {
+  protected final @Nullable Object value(SyntaxTree expression) {
     Matcher plain = PLAIN_TEXT.matcher(expression.text());
     try {
       return plain.matches()
@@ -119,11 +128,11 @@ public abstract sealed class StatementGuard permits SparkGuard, TrinoGuard {
     }
   }
 
-  static String last(List<String> name) {
+  protected static String last(List<String> name) {
     return name.get(name.size() - 1);
   }
 
-  static String unquoted(String identifier) {
+  protected static String unquoted(String identifier) {
     String quote = identifier.substring(0, 1);
     return quote.matches("[`\"]")
         ? identifier.substring(1, identifier.length() - 1).replace(quote + quote, quote)

@@ -57,16 +57,16 @@ public final class WriteScope {
     require(holdsKey(key), "s3://%s/%s".formatted(bucket, key));
   }
 
-  boolean holdsNamespace(String namespace) {
+  public boolean holdsNamespace(String namespace) {
     return namespaces.test(namespace);
   }
 
-  boolean holdsPath(String url) {
+  public boolean holdsPath(String url) {
     Matcher s3 = S3_URL.matcher(url);
     return s3.matches() && GLOB.matchesNoneOf(url) && holdsKey(s3.group(1));
   }
 
-  void require(boolean inside, String target) {
+  public void require(boolean inside, String target) {
     if (!inside) {
       throw refusal("a write to " + target);
     }

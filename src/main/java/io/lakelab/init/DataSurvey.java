@@ -7,7 +7,7 @@ import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
-import io.lakelab.engine.SparkClient;
+import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;

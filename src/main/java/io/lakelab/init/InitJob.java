@@ -1,12 +1,12 @@
 package io.lakelab.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
+import io.cucumber.datatable.DataTable;
+import io.cucumber.datatable.DataTableFormatter;
 import io.lakelab.input.TextFile;
 import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
@@ -19,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +39,13 @@ public final class InitJob {
     }
     Path lab = project.resolve("features").resolve(name);
     Path fixtures = project.resolve("fixtures").resolve(name);
-    Stream.of(lab, fixtures)
-        .filter(Files::exists)
-        .findFirst()
-        .ifPresent(
-            taken -> {
-              throw LakelabException.badInput(
-                  "%s exists already. Choose another name.".formatted(TextFile.show(taken)));
-            });
+    for (Path folder : List.of(lab, fixtures)) {
+      if (Files.exists(folder)) {
+        throw LakelabException.badInput(
+            "%s exists already. Choose another name.".formatted(TextFile.show(folder)));
+      }
+    }
+
     String table = name.replace('-', '_');
     ImportedFixture data = ImportedFixture.of(dataFile, table);
     try (Workspace workspace =
@@ -143,27 +141,12 @@ public final class InitJob {
         .buildOrThrow();
   }
 
-  /** A Gherkin table of two columns. */
   private static String table(Stream<List<String>> rows) {
-    List<List<String>> cells =
-        rows.map(
-                row ->
-                    row.stream()
-                        .map(
-                            cell ->
-                                cell.replace("\\", "\\\\").replace("|", "\\|").replace("\n", "\\n"))
-                        .toList())
-            .toList();
-    IntUnaryOperator width =
-        column -> cells.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
-    return cells.stream()
-        .map(
-            row ->
-                "      | %s | %s |"
-                    .formatted(
-                        Strings.padEnd(row.get(0), width.applyAsInt(0), ' '),
-                        Strings.padEnd(row.get(1), width.applyAsInt(1), ' ')))
-        .collect(joining("\n"));
+    return DataTableFormatter.builder()
+        .prefixRow("      ")
+        .build()
+        .format(DataTable.create(rows.toList()))
+        .stripTrailing();
   }
 
   private static String fill(String template, Map<String, String> values) throws IOException {

@@ -10,7 +10,6 @@ import com.google.common.collect.Iterables;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.LiteralRows;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A CSV file as people save it: with commas, semicolons or tabs, blank rows, or a title above the
@@ -34,6 +34,7 @@ import java.util.stream.Stream;
 public record CsvFile(
     Path file, char separator, List<List<String>> above, List<String> header, List<Row> rows) {
   public static final long LIMIT_BYTES = 20L << 20;
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
   private static final int ROWS_SEARCHED = 20;
 
   /** A blank line, and the end of the Markdown fence that a table was copied with. */
@@ -61,7 +62,7 @@ public record CsvFile(
     String text = TextFile.read(file, LIMIT_BYTES);
     Set<String> names = expected.stream().map(CsvFile::key).collect(Collectors.toSet());
     Candidate best =
-        Stream.of(',', ';', '\t')
+        SEPARATORS.stream()
             .flatMap(separator -> candidates(text, separator, names))
             .max(
                 Comparator.comparingLong(Candidate::matches)
@@ -76,31 +77,31 @@ public record CsvFile(
     return read(file, text, best);
   }
 
-  /**
-   * Reads a file of unknown columns. Its separator is the one that gives the most rows one width,
-   * and its header the first row of that width.
-   */
+  /** Reads a file of unknown columns, whose header is the first row of the commonest width. */
   public static CsvFile read(Path file) {
     String text = TextFile.read(file, LIMIT_BYTES);
-    List<Candidate> candidates =
-        Stream.of(',', ';', '\t', '|')
-            .flatMap(separator -> evenest(text, separator).stream())
-            .toList();
-    Comparator<Candidate> fit =
-        Comparator.comparing(
-                (Candidate candidate) -> candidate.width() > 1 && candidate.matches() > 1)
-            .thenComparingInt(
-                candidate -> candidate.position() == 0 && candidate.width() > 1 ? 1 : 0)
-            .thenComparingLong(Candidate::matches)
-            .thenComparingInt(Candidate::width);
     return read(
         file,
         text,
-        candidates.stream()
-            .max(fit)
+        evenest(text)
             .orElseThrow(
                 () ->
                     LakelabException.badInput("%s holds no rows.".formatted(TextFile.show(file)))));
+  }
+
+  /** The separator that gives the most rows of a text one width. */
+  public static char separatorOf(String text) {
+    return evenest(text).map(Candidate::separator).orElse(',');
+  }
+
+  private static Optional<Candidate> evenest(String text) {
+    return SEPARATORS.stream()
+        .flatMap(separator -> evenest(text, separator).stream())
+        .max(
+            Comparator.comparing((Candidate fit) -> fit.width() > 1 && fit.matches() > 1)
+                .thenComparing(fit -> fit.position() == 0 && fit.width() > 1)
+                .thenComparingLong(Candidate::matches)
+                .thenComparingInt(Candidate::width));
   }
 
   private static Optional<Candidate> evenest(String text, char separator) {
@@ -214,14 +215,11 @@ public record CsvFile(
 
   /** Rows as CSV text. */
   public static String format(List<List<String>> rows, char separator) {
-    try {
-      return CSV.writer(
-              CsvSchema.emptySchema().withColumnSeparator(separator).withLineSeparator("\r\n"))
-          .with(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
-          .writeValueAsString(rows);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    CsvSchema layout =
+        CsvSchema.emptySchema().withColumnSeparator(separator).withLineSeparator("\r\n");
+    return Uncheck.apply(
+        CSV.writer(layout).with(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)::writeValueAsString,
+        rows);
   }
 
   private static Stream<Candidate> candidates(String text, char separator, Set<String> names) {

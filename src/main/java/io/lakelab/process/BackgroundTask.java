@@ -3,52 +3,59 @@ package io.lakelab.process;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.function.Failable;
 
-/** Work that starts on a thread of its own when it is first wanted, and is done once. */
+/** A future that starts when it is first wanted, and throws its work's own exception. */
 public final class BackgroundTask<T> {
-  private final FutureTask<T> task;
-  private final Thread thread;
+  private final CompletableFuture<Boolean> wanted = new CompletableFuture<>();
+  private final CompletableFuture<T> result;
 
   public BackgroundTask(String name, Callable<T> work) {
-    task = new FutureTask<>(work);
-    thread = new Thread(task, "lakelab-" + name);
-    thread.setDaemon(true);
+    result =
+        wanted.thenApplyAsync(
+            unused -> Failable.call(work::call), task -> threads(name).newThread(task).start());
   }
 
   @CanIgnoreReturnValue
-  public synchronized BackgroundTask<T> start() {
-    if (thread.getState() == Thread.State.NEW) {
-      thread.start();
-    }
+  public BackgroundTask<T> start() {
+    wanted.complete(true);
     return this;
   }
 
   /** Waits for the result. A failure is thrown to every caller, without another try. */
   @CanIgnoreReturnValue
   public T get() {
-    return await(ChronoUnit.CENTURIES.getDuration()).orElseThrow();
+    return join(start().result);
   }
 
   /** Waits for the result, and returns nothing if it takes longer than this. */
   public Optional<T> await(Duration limit) {
-    start();
+    return join(
+        start()
+            .result
+            .thenApply(Optional::of)
+            .completeOnTimeout(Optional.empty(), limit.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  static ThreadFactory threads(String name) {
+    return new ThreadFactoryBuilder().setDaemon(true).setNameFormat("lakelab-" + name).build();
+  }
+
+  static <T> T join(CompletableFuture<T> future) {
     try {
-      return Optional.of(requireNonNull(Uninterruptibles.getUninterruptibly(task, limit)));
-    } catch (TimeoutException e) {
-      return Optional.empty();
-    } catch (ExecutionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      Throwables.throwIfUnchecked(cause);
-      throw new IllegalStateException(cause);
+      return future.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
     }
   }
 }

@@ -56,7 +56,7 @@ public record Cache(Path root) {
     return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 16);
   }
 
-  /** Writes a file so that a reader sees all of it or none. */
+  /** Writes a file that its owner alone may read, so that they see all of it or none. */
   public static void replace(Path file, byte[] content) throws IOException {
     Path draft = Files.createTempFile(file.getParent(), "draft", null);
     Files.write(draft, content);

@@ -40,8 +40,7 @@ public final class ChildProcess implements AutoCloseable {
       throw LakelabException.unreachable(
           requireNonNullElse(e.getMessage(), "Cannot run " + command.command().get(0)));
     }
-    copier = new Thread(() -> copy(out), "lakelab-log");
-    copier.setDaemon(true);
+    copier = BackgroundTask.threads("log").newThread(() -> copy(out));
     copier.start();
   }
 

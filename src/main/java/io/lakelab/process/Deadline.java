@@ -1,6 +1,5 @@
 package io.lakelab.process;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
@@ -14,8 +13,7 @@ import java.util.concurrent.TimeUnit;
 /** Runs an action, which must end the work in hand, unless it is closed in time. */
 public final class Deadline implements AutoCloseable {
   private static final ScheduledThreadPoolExecutor TIMER =
-      new ScheduledThreadPoolExecutor(
-          1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("lakelab-deadline").build());
+      new ScheduledThreadPoolExecutor(1, BackgroundTask.threads("deadline"));
 
   private static final Diagnosis TIME_LIMIT =
       new Diagnosis(

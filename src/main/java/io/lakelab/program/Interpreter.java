@@ -5,9 +5,9 @@ import com.google.common.collect.Lists;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Answer;
 import io.lakelab.engine.Engine;
+import io.lakelab.engine.JdbcSession;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.TrinoSession;
 import io.lakelab.page.Cell;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
@@ -132,7 +132,7 @@ public final class Interpreter implements AutoCloseable {
     synchronized (TRINO_TURN) {
       // Asking for the address also points Trino's catalogs at this lake.
       lake.endpoints().trino(Role.LEARNER);
-      TrinoSession trino = (TrinoSession) lake.session(Engine.TRINO);
+      JdbcSession trino = (JdbcSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();
       try {
         Answer answer = trino.run(config.renamed(cell.code()), limit, config.rowsShown() + 1);

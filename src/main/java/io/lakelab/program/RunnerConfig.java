@@ -9,7 +9,7 @@ import com.google.common.collect.Maps;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.SparkClient;
+import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.lab.HandoutNames;
 import io.lakelab.lab.Lab;

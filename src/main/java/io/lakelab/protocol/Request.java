@@ -1,7 +1,6 @@
 package io.lakelab.protocol;
 
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +13,7 @@ public sealed interface Request extends Serializable {
   record Start(Map<String, String> settings) implements Request {}
 
   /** Opens a Spark session that shares no catalog, view or key with any other. */
-  record OpenSession(int session, Map<String, String> settings) implements Request {
-    /** Whether a setting is one of Hadoop's file systems'. */
-    public static boolean isForStorage(String key) {
-      return key.startsWith("fs.");
-    }
-
-    /** The settings with which the session reaches storage, its keys among them. */
-    public Map<String, String> storageSettings() {
-      Map<String, String> storage = new HashMap<>(settings);
-      storage.keySet().removeIf(key -> !isForStorage(key));
-      return storage;
-    }
-  }
+  record OpenSession(int session, Map<String, String> settings) implements Request {}
 
   record CloseSession(int session) implements Request {}
 

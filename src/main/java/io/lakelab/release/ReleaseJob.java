@@ -2,6 +2,9 @@ package io.lakelab.release;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import io.lakelab.environment.Environment;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.grade.RubricSelfTest;
 import io.lakelab.handout.HandoutJob;
@@ -24,14 +27,13 @@ import io.lakelab.verify.Selection;
 import io.lakelab.verify.VerifyJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +77,7 @@ public final class ReleaseJob {
   }
 
   public static Results run(Options options, Terminal terminal) {
-    Instant started = Instant.now();
+
     // Before the report's folder is cleared, since that may be the baseline.
     Optional<Results> baseline =
         Optional.ofNullable(options.baseline()).map(BaselineComparison::baseline);
@@ -89,54 +91,33 @@ public final class ReleaseJob {
                   .flatMap(lab -> options.pairs(lab).stream())
                   .flatMap(lab -> release.parts(lab, options))
                   .toList());
+      String subject = labs.stream().map(Lab::name).collect(joining(", "));
+      Environment used = release.environment;
+      Function<Results, Map<String, List<String>>> drift =
+          now ->
+              baseline
+                  .map(earlier -> BaselineComparison.between(earlier, now).sections())
+                  .orElse(Map.of());
       Results results =
           output.write(
-              Results.of(
-                  "release",
-                  labs.stream().map(Lab::name).collect(joining(", ")),
-                  release.environment.description(),
-                  release.environment.versions(),
-                  started,
-                  checks),
-              masked ->
-                  Html.page(
-                      "release",
-                      Map.of(
-                          "results",
-                          masked,
-                          "grid",
-                          ResultGrid.of("Check", masked.checks(), ReleaseJob::place),
-                          "drift",
-                          baseline
-                              .map(
-                                  earlier -> BaselineComparison.between(earlier, masked).sections())
-                              .orElse(Map.of()))));
-      baseline.ifPresent(
-          earlier ->
-              BaselineComparison.between(earlier, results)
-                  .sections()
-                  .forEach(
-                      (heading, names) ->
-                          terminal.line(
-                              "\n%s: %d%s"
-                                  .formatted(
-                                      heading,
-                                      names.size(),
-                                      names.stream().map("\n  "::concat).collect(joining())))));
+              output.results("release", subject, used.description(), used.versions(), checks),
+              masked -> page(masked, drift.apply(masked)));
+      for (Map.Entry<String, List<String>> section : drift.apply(results).entrySet()) {
+        terminal.line("\n%s: %d".formatted(section.getKey(), section.getValue().size()));
+        section.getValue().forEach(name -> terminal.line("  " + name));
+      }
       terminal.line(
           "\n"
               + String.join(
-                  "\n",
-                  ResultGrid.of(
-                          "",
-                          results.checks(),
-                          check ->
-                              new ResultGrid.Place(
-                                  part(check).replaceFirst(":.*", ""), place(check).column()))
-                      .lines()));
+                  "\n", ResultGrid.of("", results.checks(), ReleaseJob::placeOfPart).lines()));
       TerminalSummary.print(terminal, results, output.index());
       return results;
     }
+  }
+
+  private static String page(Results results, Map<String, List<String>> drift) {
+    ResultGrid grid = ResultGrid.of("Check", results.checks(), ReleaseJob::place);
+    return Html.page("release", Map.of("results", results, "grid", grid, "drift", drift));
   }
 
   /** The handout is the author's own. Solutions and mistakes may be copies of students' files. */
@@ -166,7 +147,7 @@ public final class ReleaseJob {
             () ->
                 new VerifyJob(environment, workspace)
                     .checks(features).stream()
-                        .map(check -> check.under(check.group().replaceFirst("^[^:]*: ", "")))
+                        .map(check -> check.withGroup(check.group().replaceFirst("^[^:]*: ", "")))
                         .toList()),
         new Part(
             lab,
@@ -189,45 +170,34 @@ public final class ReleaseJob {
   /** Version by version, so that only one Spark runs at a time. */
   private List<Check> check(List<Part> parts) {
     List<Check> checks = new ArrayList<>();
-    parts.stream()
-        .collect(
-            Collectors.groupingBy(
-                part -> part.lab().versions(), LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (versions, own) -> {
-              for (Part part : own) {
-                String group =
-                    "%s%s%s %s".formatted(versions, SEPARATOR, part.lab().name(), part.name());
-                workspace.terminal().line("\n" + group);
-                try {
-                  part.checks()
-                      .get()
-                      .forEach(
-                          check ->
-                              checks.add(
-                                  check.under(
-                                      check.group().isEmpty()
-                                          ? group
-                                          : group + ": " + check.group())));
-                } catch (LakelabException problem) {
-                  checks.add(Check.failed(group, "It can be run", problem.failure()));
-                }
-              }
-              environment.stopSpark();
-            });
+    for (Collection<Part> together :
+        Multimaps.index(parts, part -> part.lab().versions()).asMap().values()) {
+      together.forEach(part -> checks.addAll(check(part)));
+      environment.stopSpark();
+    }
     return checks;
   }
 
+  private List<Check> check(Part part) {
+    String group = part.lab().versions() + SEPARATOR + part.lab().name() + " " + part.name();
+    workspace.terminal().line("\n" + group);
+    try {
+      return part.checks().get().stream()
+          .map(
+              check ->
+                  check.withGroup(group + (check.group().isEmpty() ? "" : ": " + check.group())))
+          .toList();
+    } catch (LakelabException problem) {
+      return List.of(Check.failed(group, "It can be run", problem.failure()));
+    }
+  }
+
   private static List<Check> atLeastOne(List<Check> blocks) {
-    Stream<Check> nothing =
-        blocks.stream().allMatch(check -> check.status() == Status.NOT_RUN)
-            ? Stream.of(
-                Check.failed(
-                    "",
-                    "Some block runs",
-                    LakelabException.unmet("Nothing in the handout ran").failure()))
-            : Stream.empty();
-    return Stream.concat(blocks.stream().map(check -> check.under("")), nothing).toList();
+    List<Check> checks = new ArrayList<>(Lists.transform(blocks, check -> check.withGroup("")));
+    if (blocks.stream().allMatch(check -> check.status() == Status.NOT_RUN)) {
+      checks.add(Check.unmet("Some block runs", "Nothing in the handout ran"));
+    }
+    return checks;
   }
 
   private List<Check> shown(List<Check> checks) {
@@ -239,6 +209,10 @@ public final class ReleaseJob {
     return new ResultGrid.Place(
         part(check) + ": " + check.name(),
         check.group().substring(0, check.group().indexOf(SEPARATOR)));
+  }
+
+  private static ResultGrid.Place placeOfPart(Check check) {
+    return new ResultGrid.Place(part(check).replaceFirst(":.*", ""), place(check).column());
   }
 
   private static String part(Check check) {

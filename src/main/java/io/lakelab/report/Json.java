@@ -9,9 +9,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakelab.result.Secrets;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.Uncheck;
 
 /** The JSON files that the kit writes and reads back. */
 public final class Json {
@@ -36,11 +35,7 @@ public final class Json {
   }
 
   public static String text(Object value) {
-    try {
-      return MAPPER.writeValueAsString(value) + "\n";
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.apply(MAPPER::writeValueAsString, value) + "\n";
   }
 
   private static JsonNode rewritten(JsonNode node, UnaryOperator<String> function) {

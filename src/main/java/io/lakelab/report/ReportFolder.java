@@ -3,11 +3,13 @@ package io.lakelab.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.input.Folder;
 import io.lakelab.input.TextFile;
 import io.lakelab.process.Cache;
 import io.lakelab.process.DirectoryLock;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
+import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
 import io.lakelab.toolchain.LauncherArchive;
@@ -15,11 +17,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -37,14 +39,15 @@ public final class ReportFolder implements AutoCloseable {
   private final DirectoryLock claim;
   private final WrittenFiles written;
   private String section = "";
-  private Consumer<String> notices = notice -> {};
+  private final Instant started = Instant.now();
+  private Terminal terminal = new Terminal(System.err);
 
   private ReportFolder(Path folder, DirectoryLock claim) throws IOException {
     this.folder = folder;
     this.claim = claim;
     this.written = new WrittenFiles(folder);
     for (String log :
-        WrittenFiles.names(folder.resolve("logs")).filter(LOG.asMatchPredicate()).toList()) {
+        Folder.names(folder.resolve("logs")).filter(LOG.asMatchPredicate()).toList()) {
       Files.delete(folder.resolve("logs").resolve(log));
     }
   }
@@ -107,10 +110,28 @@ public final class ReportFolder implements AutoCloseable {
 
   /** A workspace whose logs go beside the report. */
   public Workspace workspace(Terminal terminal) {
-    notices = terminal::line;
+    this.terminal = terminal;
     Workspace workspace = new Workspace(Cache.standard(), terminal, folder.resolve("logs"));
     LauncherArchive.keep(workspace);
     return workspace;
+  }
+
+  /** The results of a job that began when the folder was claimed, and ends now. */
+  public Results results(
+      String job,
+      String subject,
+      String environment,
+      Map<String, String> versions,
+      List<Check> checks) {
+    return Results.of(job, subject, environment, versions, started, checks);
+  }
+
+  /** Writes the usual report, and tells the user of it. */
+  @CanIgnoreReturnValue
+  public Results conclude(Results results) {
+    Results written = write(results);
+    TerminalSummary.print(terminal, written, index());
+    return written;
   }
 
   /** Writes the usual report, and returns the results as written: with their secrets masked. */
@@ -124,7 +145,7 @@ public final class ReportFolder implements AutoCloseable {
   public Results write(Results results, Function<Results, String> page) {
     Results masked = Json.masked(results, Results.class);
     write("results.json", Json.text(masked));
-    write("junit.xml", JunitXml.of(masked));
+    write("junit.xml", Html.junitXml(masked));
     write("index.html", page.apply(masked));
     return masked;
   }
@@ -136,7 +157,7 @@ public final class ReportFolder implements AutoCloseable {
           .write(section + name, content)
           .ifPresent(
               moved ->
-                  notices.accept(
+                  terminal.line(
                       "%s was not as lakelab wrote it, and has been moved to %s."
                           .formatted(name, TextFile.show(moved))));
     } catch (IOException e) {

@@ -1,79 +1,71 @@
 package io.lakelab.report;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Ordering;
 import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
 import io.lakelab.result.Status;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A table of outcomes, such as accounts by layers or checks by versions. */
 public record ResultGrid(String corner, List<String> columns, List<Row> rows) {
+  private static final Ordering<Status> BADNESS =
+      Ordering.explicit(Status.PASSED, Status.NOT_RUN, Status.FAILED);
+
   /** One row, with a cell for each column. */
   public record Row(String label, List<Cell> cells) {}
 
   /** An outcome in a few words, and a link to the rest, which may be empty. */
-  public record Cell(Status status, String text, String link) {}
+  public record Cell(Status status, String text, String link) {
+    public static final Cell EMPTY = new Cell(Status.NOT_RUN, "", "");
+  }
 
   /** Where a check goes in the grid. */
   public record Place(String row, String column) {}
 
   /** The checks by place, each cell showing the worst of those in it and linking to it. */
   public static ResultGrid of(String corner, List<Check> checks, Function<Check, Place> placeOf) {
-    List<Place> places = checks.stream().map(placeOf).toList();
-    Map<Place, Integer> worst = new HashMap<>();
-    ToIntFunction<Integer> badness =
-        i -> List.of(Status.PASSED, Status.NOT_RUN, Status.FAILED).indexOf(checks.get(i).status());
-    IntStream.range(0, checks.size())
-        .forEach(
-            i ->
-                worst.merge(
-                    places.get(i),
-                    i,
-                    (first, next) ->
-                        badness.applyAsInt(next) > badness.applyAsInt(first) ? next : first));
-    List<String> columns = places.stream().map(Place::column).distinct().toList();
-    return new ResultGrid(
-        corner,
-        columns,
-        places.stream()
-            .map(Place::row)
-            .distinct()
-            .map(
-                row ->
-                    new Row(
-                        row,
-                        columns.stream()
-                            .map(
-                                column -> {
-                                  Integer i = worst.get(new Place(row, column));
-                                  return i == null
-                                      ? new Cell(Status.NOT_RUN, "", "")
-                                      : new Cell(
-                                          checks.get(i).status(),
-                                          label(checks.get(i)),
-                                          "#check-" + i);
-                                })
-                            .toList()))
-            .toList());
+    Map<String, Map<String, Cell>> worst = new LinkedHashMap<>();
+    Set<String> columns = new LinkedHashSet<>();
+    for (int i = 0; i < checks.size(); i++) {
+      Check check = checks.get(i);
+      Place place = placeOf.apply(check);
+      columns.add(place.column());
+      worst
+          .computeIfAbsent(place.row(), row -> new HashMap<>())
+          .merge(
+              place.column(),
+              new Cell(check.status(), label(check), "#check-" + i),
+              BinaryOperator.maxBy(BADNESS.onResultOf(Cell::status)));
+    }
+    List<Row> rows = new ArrayList<>();
+    worst.forEach(
+        (label, cells) ->
+            rows.add(
+                new Row(
+                    label,
+                    columns.stream().map(key -> cells.getOrDefault(key, Cell.EMPTY)).toList())));
+    return new ResultGrid(corner, List.copyOf(columns), rows);
   }
 
   /** The grid as lines for the terminal. */
   public List<String> lines() {
-    return TerminalSummary.aligned(
-        Stream.concat(
-                Stream.of(Stream.concat(Stream.of(corner), columns.stream()).toList()),
-                rows.stream()
-                    .map(
-                        row ->
-                            Stream.concat(
-                                    Stream.of(row.label()), row.cells().stream().map(Cell::text))
-                                .toList()))
-            .toList());
+    List<List<String>> lines = new ArrayList<>(List.of(line(corner, columns)));
+    rows.forEach(row -> lines.add(line(row.label(), Lists.transform(row.cells(), Cell::text))));
+    return TerminalSummary.aligned(lines);
+  }
+
+  private static List<String> line(String first, List<String> rest) {
+    return Stream.concat(Stream.of(first), rest.stream()).toList();
   }
 
   private static String label(Check check) {

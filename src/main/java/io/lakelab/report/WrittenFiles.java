@@ -2,13 +2,13 @@ package io.lakelab.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
+import io.lakelab.input.Folder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Knows which files of a report's folder are lakelab's, by their names and hashes. Nothing else is
@@ -60,7 +59,7 @@ final class WrittenFiles {
     return Files.exists(folder.resolve(LIST))
         || Files.exists(folder.resolve("logs/lakelab.log"))
         || (Files.exists(folder.resolve(".lock")) && !unlisted(folder).isEmpty())
-        || names(folder)
+        || Folder.names(folder)
             .allMatch(
                 name ->
                     name.startsWith(".")
@@ -92,7 +91,7 @@ final class WrittenFiles {
       if (hash(name).filter(hashes.removeAll(name)::contains).isPresent()) {
         Files.delete(folder.resolve(name));
         Path parent = requireNonNull(folder.resolve(name).getParent());
-        if (!parent.equals(folder) && names(parent).findAny().isEmpty()) {
+        if (!parent.equals(folder) && Folder.names(parent).findAny().isEmpty()) {
           Files.delete(parent);
         }
       }
@@ -130,7 +129,7 @@ final class WrittenFiles {
     }
     if (startsWith(folder.resolve("grades.csv"), "student,score,max_score,status,late,id,")) {
       own.addAll(List.of("grades.csv", "marks.json", "gradebook.csv"));
-      names(folder.resolve("gradescope"))
+      Folder.names(folder.resolve("gradescope"))
           .forEach(
               student ->
                   own.addAll(
@@ -147,9 +146,5 @@ final class WrittenFiles {
     } catch (IOException none) {
       return false;
     }
-  }
-
-  static Stream<String> names(Path folder) {
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]));
   }
 }

@@ -33,6 +33,11 @@ public class LakelabException extends RuntimeException {
         new Failure(Owner.LAB, Exit.FAILED, message, difference.mismatch(), null, List.of()));
   }
 
+  /** The same failure, with a sentence before its message. */
+  public LakelabException after(String sentence) {
+    return new LakelabException(failure.saying(sentence + " " + failure.message()));
+  }
+
   public Failure failure() {
     return failure;
   }

@@ -20,8 +20,6 @@ import io.lakelab.result.SnapshotHistory;
 import io.lakelab.result.Status;
 import io.lakelab.result.Step;
 import io.lakelab.steps.World;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -170,10 +169,6 @@ final class CucumberRun implements AutoCloseable {
   }
 
   private static boolean isSameFile(Path left, Path right) {
-    try {
-      return Files.isSameFile(left, right);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.apply(Files::isSameFile, left, right);
   }
 }

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.cucumber.gherkin.GherkinParser;
+import io.cucumber.messages.types.Background;
 import io.cucumber.messages.types.Envelope;
 import io.cucumber.messages.types.Feature;
+import io.cucumber.messages.types.FeatureChild;
 import io.cucumber.messages.types.GherkinDocument;
+import io.cucumber.messages.types.Location;
+import io.cucumber.messages.types.ParseError;
 import io.cucumber.messages.types.Pickle;
 import io.cucumber.messages.types.PickleStep;
 import io.cucumber.messages.types.PickleTag;
@@ -27,9 +31,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads feature files, and reports every mistake in them before any engine starts. */
 public final class FeatureReader {
@@ -42,6 +49,7 @@ public final class FeatureReader {
 
   private final StepValidator steps;
   private final Map<String, Heading> headings = new HashMap<>();
+  private final Map<String, Step> written = new HashMap<>();
   private final Set<String> mistakes = new LinkedHashSet<>();
   private final List<Scenario> scenarios = new ArrayList<>();
 
@@ -80,114 +88,71 @@ public final class FeatureReader {
             .build()
             .parse(file.toString(), TextFile.read(file).getBytes(UTF_8))
             .toList();
-    parsed.stream()
-        .flatMap(envelope -> envelope.getParseError().stream())
-        .findFirst()
-        .ifPresentOrElse(
-            error ->
-                mistake(
-                    file,
-                    error
-                        .getSource()
-                        .getLocation()
-                        .map(place -> place.getLine().intValue())
-                        .orElse(1),
-                    syntax(error.getMessage())),
-            () ->
-                parsed.stream()
-                    .flatMap(
-                        envelope ->
-                            envelope
-                                .getGherkinDocument()
-                                .flatMap(GherkinDocument::getFeature)
-                                .stream())
-                    .findFirst()
-                    .ifPresentOrElse(
-                        feature ->
-                            read(
-                                file,
-                                feature,
-                                parsed.stream()
-                                    .flatMap(envelope -> envelope.getPickle().stream())
-                                    .toList()),
-                        () -> mistake(file, 1, "The file holds no feature.")));
+    Optional<ParseError> error = all(parsed, Envelope::getParseError).findFirst();
+    Optional<Feature> feature =
+        all(parsed, Envelope::getGherkinDocument).findFirst().flatMap(GherkinDocument::getFeature);
+    if (error.isPresent()) {
+      int line = error.get().getSource().getLocation().map(FeatureReader::line).orElse(1);
+      mistake(file, line, syntax(error.get().getMessage()));
+    } else if (feature.isEmpty()) {
+      mistake(file, 1, "The file holds no feature.");
+    } else {
+      read(file, feature.get(), all(parsed, Envelope::getPickle).toList());
+    }
+  }
+
+  private static <T> Stream<T> all(List<Envelope> parsed, Function<Envelope, Optional<T>> kind) {
+    return parsed.stream().map(kind).flatMap(Optional::stream);
   }
 
   private void read(Path file, Feature feature, List<Pickle> pickles) {
-    Map<String, Step> written = new HashMap<>();
-    checkDescription(file, feature.getLocation().getLine().intValue(), feature.getDescription());
-    feature
-        .getChildren()
-        .forEach(
-            child -> {
-              List<RuleChild> parts =
-                  child
-                      .getRule()
-                      .map(Rule::getChildren)
-                      .orElse(
-                          List.of(
-                              new RuleChild(
-                                  child.getBackground().orElse(null),
-                                  child.getScenario().orElse(null))));
-              parts.forEach(
-                  part -> {
-                    part.getBackground()
-                        .ifPresent(
-                            background -> {
-                              checkDescription(
-                                  file,
-                                  background.getLocation().getLine().intValue(),
-                                  background.getDescription());
-                              background
-                                  .getSteps()
-                                  .forEach(step -> written.put(step.getId(), step));
-                            });
-                    part.getScenario()
-                        .ifPresent(
-                            scenario -> {
-                              checkDescription(
-                                  file,
-                                  scenario.getLocation().getLine().intValue(),
-                                  scenario.getDescription());
-                              scenario.getSteps().forEach(step -> written.put(step.getId(), step));
-                              headings.put(
-                                  scenario.getId(),
-                                  new Heading(
-                                      child
-                                          .getRule()
-                                          .map(
-                                              rule ->
-                                                  new Scenario.Rule(
-                                                      rule.getName(), rule.getDescription()))
-                                          .orElse(new Scenario.Rule("", "")),
-                                      scenario.getDescription()));
-                              if (pickles.stream()
-                                  .noneMatch(
-                                      pickle ->
-                                          pickle.getAstNodeIds().contains(scenario.getId()))) {
-                                mistake(
-                                    file,
-                                    scenario.getLocation().getLine().intValue(),
-                                    "The outline has no rows of examples, so it would check"
-                                        + " nothing.");
-                              }
-                            });
-                  });
-            });
-    if (feature.getChildren().isEmpty()) {
-      mistake(file, feature.getLocation().getLine().intValue(), "The feature has no scenario.");
+    checkDescription(file, feature.getLocation(), feature.getDescription());
+    for (FeatureChild child : feature.getChildren()) {
+      Scenario.Rule rule =
+          child
+              .getRule()
+              .map(own -> new Scenario.Rule(own.getName(), own.getDescription()))
+              .orElse(new Scenario.Rule("", ""));
+      RuleChild alone =
+          new RuleChild(child.getBackground().orElse(null), child.getScenario().orElse(null));
+      for (RuleChild part : child.getRule().map(Rule::getChildren).orElse(List.of(alone))) {
+        read(file, rule, part, pickles);
+      }
     }
-    pickles.forEach(pickle -> read(file, feature.getName(), pickle, written));
+    if (feature.getChildren().isEmpty()) {
+      mistake(file, line(feature.getLocation()), "The feature has no scenario.");
+    }
+    pickles.forEach(pickle -> read(file, feature.getName(), pickle));
   }
 
-  private void read(Path file, String feature, Pickle pickle, Map<String, Step> written) {
+  private void read(Path file, Scenario.Rule rule, RuleChild part, List<Pickle> pickles) {
+    Background background = part.getBackground().orElse(null);
+    if (background != null) {
+      checkDescription(file, background.getLocation(), background.getDescription());
+      background.getSteps().forEach(step -> written.put(step.getId(), step));
+    }
+    io.cucumber.messages.types.Scenario scenario = part.getScenario().orElse(null);
+    if (scenario != null) {
+      checkDescription(file, scenario.getLocation(), scenario.getDescription());
+      scenario.getSteps().forEach(step -> written.put(step.getId(), step));
+      headings.put(scenario.getId(), new Heading(rule, scenario.getDescription()));
+      if (pickles.stream().noneMatch(pickle -> pickle.getAstNodeIds().contains(scenario.getId()))) {
+        mistake(
+            file,
+            line(scenario.getLocation()),
+            "The outline has no rows of examples, so it would check nothing.");
+      }
+    }
+  }
+
+  private void read(Path file, String feature, Pickle pickle) {
     Set<Need> needs = EnumSet.noneOf(Need.class);
     List<TableUse> uses = new ArrayList<>();
     Heading heading = requireNonNull(headings.get(pickle.getAstNodeIds().get(0)));
     Scenario scenario =
         new Scenario(
             file,
-            pickle.getLocation().orElseThrow().getLine().intValue(),
+            line(pickle.getLocation().orElseThrow()),
             feature,
             heading.rule(),
             pickle.getName(),
@@ -213,7 +178,7 @@ public final class FeatureReader {
       } catch (LakelabException problem) {
         mistake(
             file,
-            source.getLocation().getLine().intValue(),
+            line(source.getLocation()),
             source.getKeyword() + step.getText() + "\n  " + problem.getMessage());
         checks = true;
       }
@@ -227,12 +192,12 @@ public final class FeatureReader {
   /**
    * Gherkin takes a mistyped keyword below a heading for prose, and would drop the step silently.
    */
-  private void checkDescription(Path file, int line, String description) {
+  private void checkDescription(Path file, Location heading, String description) {
     Matcher stray = STRAY_STEP.matcher(description);
     if (stray.find()) {
       mistake(
           file,
-          line,
+          line(heading),
           "Below this heading, \"%s\" is read as prose and would not run. Check the spelling and capitals of its keyword."
               .formatted(stray.group().strip().lines().findFirst().orElse("")));
     }
@@ -263,5 +228,9 @@ public final class FeatureReader {
 
   private void mistake(Path file, int line, String message) {
     mistakes.add("%s:%d  %s".formatted(TextFile.show(file), line, message));
+  }
+
+  private static int line(Location place) {
+    return place.getLine().intValue();
   }
 }

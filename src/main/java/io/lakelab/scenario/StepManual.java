@@ -7,6 +7,7 @@ import io.lakelab.lab.Lab;
 import io.lakelab.steps.Usage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.text.WordUtils;
 
 /** The vocabulary as a page, for {@code lakelab steps} and docs/steps.md alike. */
@@ -18,20 +19,16 @@ public final class StepManual {
   public static String markdown() {
     List<Vocabulary.Definition> definitions = Vocabulary.of(Lab.blank()).definitions();
     StringBuilder page = new StringBuilder("# Steps\n");
-    Vocabulary.TOPICS.forEach(
-        (topic, type) ->
-            page.append("\n## ")
-                .append(topic)
-                .append("\n\n```gherkin\n")
-                .append(
-                    definitions.stream()
-                        .filter(definition -> definition.method().getDeclaringClass().equals(type))
-                        .sorted(
-                            Comparator.comparingInt(
-                                definition -> KEYWORDS.indexOf(definition.keyword())))
-                        .map(StepManual::entry)
-                        .collect(joining("\n")))
-                .append("```\n"));
+    for (Map.Entry<String, Class<?>> topic : Vocabulary.TOPICS.entrySet()) {
+      String entries =
+          definitions.stream()
+              .filter(step -> step.method().getDeclaringClass().equals(topic.getValue()))
+              .sorted(Comparator.comparingInt(step -> KEYWORDS.indexOf(step.keyword())))
+              .map(StepManual::entry)
+              .collect(joining("\n"));
+      page.append("\n## %s\n\n```gherkin\n%s```\n".formatted(topic.getKey(), entries));
+    }
+
     return page.toString();
   }
 

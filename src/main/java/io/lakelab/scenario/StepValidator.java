@@ -2,6 +2,10 @@ package io.lakelab.scenario;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.apache.iceberg.MetadataTableType.HISTORY;
+import static org.apache.iceberg.MetadataTableType.METADATA_LOG_ENTRIES;
+import static org.apache.iceberg.MetadataTableType.REFS;
+import static org.apache.iceberg.MetadataTableType.SNAPSHOTS;
 
 import com.google.common.base.CharMatcher;
 import io.cucumber.cucumberexpressions.Argument;
@@ -10,6 +14,7 @@ import io.cucumber.messages.types.PickleDocString;
 import io.cucumber.messages.types.PickleStep;
 import io.cucumber.messages.types.PickleStepArgument;
 import io.cucumber.messages.types.PickleTableCell;
+import io.lakelab.engine.Engine;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.SqlText;
 import io.lakelab.lab.Lab;
@@ -20,17 +25,21 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.iceberg.MetadataTableType;
 
 /** Finds what is wrong with a step before any engine starts, and what the step needs. */
 final class StepValidator {
+  /** Tuning changes plans and files, but no metadata table that lists snapshots. */
   private static final Pattern FILES_OR_PLANS =
-      Pattern.compile("(?i)\\bEXPLAIN\\b|[.$](\\w*files|manifests|partitions|entries)\\b");
+      Pattern.compile(
+          EnumSet.complementOf(EnumSet.of(HISTORY, SNAPSHOTS, REFS, METADATA_LOG_ENTRIES)).stream()
+              .map(MetadataTableType::name)
+              .collect(joining("|", "(?i)\\bEXPLAIN\\b|[.$](", ")\\b")));
 
   private final Lab lab;
   private final Vocabulary vocabulary;
@@ -54,7 +63,7 @@ final class StepValidator {
     for (Argument<?> argument : match.arguments()) {
       String written = requireNonNullElse(argument.getGroup().getValue(), "");
       switch (argument.getParameterType().getName()) {
-        case "engine" -> needs.add(Need.valueOf(written.toUpperCase(Locale.ROOT)));
+        case "engine" -> needs.add(Engine.labelled(written).need());
         case "file" -> lab.fixtures().file(written.replace("\"", ""));
         case "table" -> checkTableName(written.replace("\"", ""));
         case "string" -> texts.add(String.valueOf(argument.getValue()));
@@ -68,15 +77,13 @@ final class StepValidator {
             .map(PickleDocString::getContent);
     block.ifPresent(texts::add);
     texts.forEach(realNames::check);
-    step.getArgument()
-        .flatMap(PickleStepArgument::getDataTable)
-        .ifPresent(
-            table ->
-                table.getRows().stream()
-                    .flatMap(row -> row.getCells().stream())
-                    .map(PickleTableCell::getValue)
-                    .filter(cell -> cell.contains("${") || cell.contains("://"))
-                    .forEach(realNames::check));
+    step.getArgument().flatMap(PickleStepArgument::getDataTable).stream()
+        .flatMap(table -> table.getRows().stream())
+        .flatMap(row -> row.getCells().stream())
+        .map(PickleTableCell::getValue)
+        .filter(cell -> cell.contains("${") || cell.contains("://"))
+        .forEach(realNames::check);
+
     if (texts.stream().anyMatch(FILES_OR_PLANS.asPredicate())) {
       needs.add(Need.STOCK_SETTINGS);
     }
@@ -92,20 +99,15 @@ final class StepValidator {
 
   private static Optional<TableUse> use(Vocabulary.Match match) {
     Map<String, String> byType = new HashMap<>();
-    match
-        .arguments()
-        .forEach(
-            argument ->
-                byType.put(
-                    argument.getParameterType().getName(), String.valueOf(argument.getValue())));
+    for (Argument<?> argument : match.arguments()) {
+      byType.put(argument.getParameterType().getName(), String.valueOf(argument.getValue()));
+    }
+    String table = byType.getOrDefault("table", "").replace("\"", "");
+    boolean expectsNone = Objects.equals(byType.get("long"), "0");
     return Optional.ofNullable(match.definition().method().getAnnotation(Asks.class))
         .map(
             asks ->
-                new TableUse(
-                    byType.getOrDefault("table", "").replace("\"", ""),
-                    asks.value(),
-                    byType.getOrDefault("string", ""),
-                    Objects.equals(byType.get("long"), "0")));
+                new TableUse(table, asks.value(), byType.getOrDefault("string", ""), expectsNone));
   }
 
   private Vocabulary.Match match(String text) {

@@ -30,6 +30,7 @@ import io.lakelab.steps.UploadSteps;
 import io.lakelab.steps.Usage;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class Vocabulary {
           .buildOrThrow();
 
   private final List<Class<?>> classes;
-  private final List<Definition> definitions;
+  private final List<Definition> definitions = new ArrayList<>();
 
   /** One step definition. A course's own may have no usage note. */
   public record Definition(
@@ -87,22 +88,15 @@ public final class Vocabulary {
       }
     }
     ExpressionFactory expressions = new ExpressionFactory(types);
-    this.definitions =
-        methods(classes).stream()
-            .flatMap(
-                method ->
-                    Stream.of(method.getAnnotations())
-                        .flatMap(
-                            annotation ->
-                                pattern(annotation).stream()
-                                    .map(
-                                        pattern ->
-                                            new Definition(
-                                                annotation.annotationType().getSimpleName(),
-                                                expressions.createExpression(pattern),
-                                                method,
-                                                method.getAnnotation(Usage.class)))))
-            .toList();
+    for (Method method : methods(classes)) {
+      for (Annotation annotation : method.getAnnotations()) {
+        String keyword = annotation.annotationType().getSimpleName();
+        Usage usage = method.getAnnotation(Usage.class);
+        pattern(annotation)
+            .map(expressions::createExpression)
+            .ifPresent(step -> definitions.add(new Definition(keyword, step, method, usage)));
+      }
+    }
   }
 
   /** The kit's steps and the lab's own. */
@@ -128,15 +122,14 @@ public final class Vocabulary {
   }
 
   List<Match> matches(String step) {
-    return definitions.stream()
-        .flatMap(
-            definition ->
-                definition
-                    .expression()
-                    .match(step)
-                    .map(arguments -> new Match(definition, arguments))
-                    .stream())
-        .toList();
+    List<Match> matches = new ArrayList<>();
+    for (Definition definition : definitions) {
+      definition
+          .expression()
+          .match(step)
+          .ifPresent(found -> matches.add(new Match(definition, found)));
+    }
+    return matches;
   }
 
   /** The definition whose wording is most like the step's, whatever their arguments. */

@@ -21,12 +21,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** What changed between two snapshots. */
-public final class ChangeSteps {
-  private final World world;
-
-  public ChangeSteps(World world) {
-    this.world = world;
-  }
+public record ChangeSteps(World world) {
 
   @Then("{long} row(s) has/have changed")
   @Usage(
@@ -305,7 +300,7 @@ public final class ChangeSteps {
   }
 
   private Rows inspect(String sql) {
-    return world.lake().fixedRows(world.lake().expandSql(Engine.SPARK, sql));
+    return world.lake().reader().fixedRows(world.lake().expandSql(Engine.SPARK, sql));
   }
 
   private static int position(Rows rows, String name) {

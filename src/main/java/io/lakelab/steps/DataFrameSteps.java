@@ -8,20 +8,18 @@ import io.cucumber.java.en.When;
 import io.lakelab.diagnosis.CsvMisreads;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
-import io.lakelab.engine.SparkClient;
+import io.lakelab.engine.spark.SparkClient;
+import io.lakelab.input.DataFormat;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reading files and making tables. */
 public final class DataFrameSteps {
-  private static final Map<String, String> FORMATS =
-      Map.of("tsv", "csv", "txt", "csv", "jsonl", "json", "ndjson", "json");
 
   private final World world;
   private final Lake lake;
@@ -117,11 +115,10 @@ public final class DataFrameSteps {
 
   private void read(String file, Map<String, String> given) {
     Map<String, String> options = new LinkedHashMap<>(given);
-    String ending =
-        com.google.common.io.Files.getFileExtension(
-            file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", ""));
     String format =
-        requireNonNullElse(options.remove("format"), FORMATS.getOrDefault(ending, ending));
+        requireNonNullElse(
+            options.remove("format"), DataFormat.of(file.replaceFirst("(?i)\\.gz$", "")));
+
     SparkClient session = lake.spark();
     List<Column> columns =
         session.read(

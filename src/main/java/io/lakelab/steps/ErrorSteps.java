@@ -7,16 +7,11 @@ import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Expected errors. */
-public final class ErrorSteps {
-  private final World world;
-
-  public ErrorSteps(World world) {
-    this.world = world;
-  }
+public record ErrorSteps(World world) {
 
   @Then("this fails in {engine} with {string}:")
   @Usage(
@@ -30,23 +25,18 @@ public final class ErrorSteps {
       writes = true)
   public void fails(Engine engine, String text, String sql) {
     String expected = world.lake().expand(engine, text);
-    EngineError error =
-        errorOf(() -> world.ask(engine, sql))
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet(
-                        "Expected %s to fail with \"%s\", but the statement ran"
-                            .formatted(engine.label(), expected)));
+    EngineError error = errorOf(() -> world.ask(engine, sql));
+    if (error == null) {
+      throw LakelabException.unmet(
+          "Expected %s to fail with \"%s\", but the statement ran"
+              .formatted(engine.label(), expected));
+    }
+
     if (error.failure().exit() == Exit.UNREACHABLE) {
       throw error;
     }
     if (!error.mentions(expected)) {
-      throw new LakelabException(
-          error
-              .failure()
-              .saying(
-                  "Expected an error with \"%s\". %s"
-                      .formatted(expected, error.failure().message())));
+      throw error.after("Expected an error with \"%s\".".formatted(expected));
     }
   }
 
@@ -64,27 +54,22 @@ public final class ErrorSteps {
   }
 
   static void expectRefusal(Supplier<?> attempt, String what) {
-    EngineError error =
-        errorOf(attempt)
-            .orElseThrow(
-                () ->
-                    new LakelabException(
-                        Failure.of(
-                            Owner.ENVIRONMENT,
-                            Exit.FAILED,
-                            "Expected access to be denied, but %s was allowed".formatted(what))));
+    EngineError error = errorOf(attempt);
+    if (error == null) {
+      String message = "Expected access to be denied, but %s was allowed".formatted(what);
+      throw new LakelabException(Failure.of(Owner.ENVIRONMENT, Exit.FAILED, message));
+    }
     if (!error.isRefusal()) {
-      throw new LakelabException(
-          error.failure().saying("Expected access to be denied. " + error.failure().message()));
+      throw error.after("Expected access to be denied.");
     }
   }
 
-  private static Optional<EngineError> errorOf(Supplier<?> attempt) {
+  private static @Nullable EngineError errorOf(Supplier<?> attempt) {
     try {
       Object unused = attempt.get();
-      return Optional.empty();
+      return null;
     } catch (EngineError error) {
-      return Optional.of(error);
+      return error;
     }
   }
 }

@@ -82,16 +82,11 @@ public final class Expect {
   static void columns(DataTable table, List<Column> actual, String subject) {
     Difference difference = Comparison.EXACT.compareInOrder(asRows(schema(table)), asRows(actual));
     if (!difference.isEmpty()) {
+      String found =
+          actual.stream().map(column -> column.name() + " " + column.type()).collect(joining(", "));
       throw LakelabException.unmet(
           "%s has other columns than expected: %s"
-              .formatted(
-                  subject,
-                  Ascii.truncate(
-                      actual.stream()
-                          .map(column -> column.name() + " " + column.type())
-                          .collect(joining(", ")),
-                      300,
-                      "...")),
+              .formatted(subject, Ascii.truncate(found, 300, "...")),
           difference);
     }
   }
@@ -146,17 +141,17 @@ public final class Expect {
 
   private static Rows asRows(List<Column> columns) {
     Rows rows = new Rows(List.of(new Column("column", "string"), new Column("type", "string")));
-    columns.forEach(
-        column ->
-            rows.add(
-                List.of(
-                    column.name().toLowerCase(Locale.ROOT),
-                    column
-                        .type()
-                        .toLowerCase(Locale.ROOT)
-                        .replace(" ", "")
-                        .replaceAll("\\binteger\\b(?!:)", "int")
-                        .replaceAll("\\blong\\b(?!:)", "bigint"))));
+    for (Column column : columns) {
+      String type =
+          column
+              .type()
+              .toLowerCase(Locale.ROOT)
+              .replace(" ", "")
+              .replaceAll("\\binteger\\b(?!:)", "int")
+              .replaceAll("\\blong\\b(?!:)", "bigint");
+      rows.add(List.of(column.name().toLowerCase(Locale.ROOT), type));
+    }
+
     return rows;
   }
 }

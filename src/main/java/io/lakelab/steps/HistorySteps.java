@@ -4,7 +4,6 @@ import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.cucumber.java.en.When;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Lake;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.SnapshotHistory;
 import io.lakelab.table.Column;
@@ -15,14 +14,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 
 /** History and time travel. */
-public final class HistorySteps {
-  private final World world;
-  private final Lake lake;
-
-  public HistorySteps(World world) {
-    this.world = world;
-    this.lake = world.lake();
-  }
+public record HistorySteps(World world) {
 
   @Then("the history of {table} is:")
   @Usage(
@@ -40,10 +32,10 @@ public final class HistorySteps {
             Stream.of("operation", "engine", "records")
                 .map(name -> new Column(name, "string"))
                 .toList());
-    lake.snapshots(table).history().snapshots().stream()
+    world.lake().snapshots(table).history().snapshots().stream()
         .filter(SnapshotHistory.Entry::live)
         .forEach(entry -> history.add(List.of(entry.operation(), entry.engine(), entry.records())));
-    LiteralRows written = Expect.written(expected, lake, Engine.SPARK);
+    LiteralRows written = Expect.written(expected, world.lake(), Engine.SPARK);
     String subject = "The history of " + table;
     Expect.rowsInOrder(written, Expect.columnsOf(history, written.header(), subject), subject);
   }
@@ -54,7 +46,8 @@ public final class HistorySteps {
       example = "table \"orders\" has 2 snapshots",
       needs = {})
   public void hasSnapshots(String table, long count) {
-    Expect.count(count, lake.snapshots(table).metadata().snapshots().size(), table, "snapshot");
+    Expect.count(
+        count, world.lake().snapshots(table).metadata().snapshots().size(), table, "snapshot");
   }
 
   @When("I query {table} as of its snapshot {int} in {engine}")
@@ -68,7 +61,7 @@ public final class HistorySteps {
     world.run(
         engine,
         "SELECT * FROM %s FOR VERSION AS OF %d"
-            .formatted(lake.table(engine, table), snapshot(table, number)));
+            .formatted(world.lake().table(engine, table), snapshot(table, number)));
   }
 
   @When("I roll {table} back to its snapshot {int}")
@@ -84,7 +77,7 @@ public final class HistorySteps {
   }
 
   private long snapshot(String table, int number) {
-    List<Snapshot> ancestry = lake.snapshots(table).ancestry();
+    List<Snapshot> ancestry = world.lake().snapshots(table).ancestry();
     if (number < 1 || number > ancestry.size()) {
       throw LakelabException.unmet(
           "%s has no snapshot %d: its history has %d".formatted(table, number, ancestry.size()));

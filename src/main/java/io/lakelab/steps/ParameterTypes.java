@@ -5,7 +5,6 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
 import io.lakelab.storage.Location;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -13,13 +12,13 @@ import java.util.stream.Stream;
 public final class ParameterTypes {
   private static final String QUOTED = "\"[^\"]*\"";
 
-  @ParameterType("Spark|Trino")
+  @ParameterType(Engine.LABELS)
   public Engine engine(String name) {
-    return Engine.valueOf(name.toUpperCase(Locale.ROOT));
+    return Engine.labelled(name);
   }
 
   /** An engine that is only named, and need not be running. */
-  @ParameterType("Spark|Trino")
+  @ParameterType(Engine.LABELS)
   public Engine maker(String name) {
     return engine(name);
   }

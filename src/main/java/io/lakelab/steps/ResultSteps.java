@@ -6,16 +6,11 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.table.LiteralRows;
 import io.lakelab.table.Rows;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** The result of the last read or statement. */
-public final class ResultSteps {
+public record ResultSteps(World world) {
   private static final String SUBJECT = "The result";
-
-  private final World world;
-
-  public ResultSteps(World world) {
-    this.world = world;
-  }
 
   @Then("the result is:")
   @Usage(
@@ -84,17 +79,12 @@ public final class ResultSteps {
       example = "Trino reports 1 affected row",
       needs = {})
   public void reportsAffected(long count) {
-    Expect.count(
-        count,
-        world
-            .result()
-            .affected()
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet(
-                        "The last statement was no write in Trino, so it reported no count")),
-        "Trino",
-        "affected row");
+    OptionalLong affected = world.result().affected();
+    if (affected.isEmpty()) {
+      throw LakelabException.unmet(
+          "The last statement was no write in Trino, so it reported no count");
+    }
+    Expect.count(count, affected.getAsLong(), "Trino", "affected row");
   }
 
   private Rows rows() {

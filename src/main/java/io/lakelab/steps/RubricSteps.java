@@ -3,7 +3,6 @@ package io.lakelab.steps;
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.engine.TableResolver;
 import io.lakelab.result.LakelabException;
@@ -12,17 +11,10 @@ import io.lakelab.table.Rows;
 import io.lakelab.timeline.Change;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Finding a learner's table and its changes after the fact. */
-public final class RubricSteps {
-
-  private final World world;
-  private final Lake lake;
-
-  public RubricSteps(World world) {
-    this.world = world;
-    this.lake = world.lake();
-  }
+public record RubricSteps(World world) {
 
   @Given("{table} is the table made from the upload {string}")
   @Usage(
@@ -33,7 +25,7 @@ public final class RubricSteps {
       example = "\"orders\" is the table made from the upload \"orders.csv\"")
   public void findTable(String name, String key) {
 
-    TableResolver tableResolver = lake.tableResolver();
+    TableResolver tableResolver = world.lake().tableResolver();
     if (tableResolver.own(name).isPresent()) {
       return;
     }
@@ -43,7 +35,7 @@ public final class RubricSteps {
             .toList();
 
     // Someone who made no table has no points to review, even if the upload is missing too.
-    List<UploadedFile> uploads = tables.isEmpty() ? List.of() : UploadedFile.at(lake, key);
+    List<UploadedFile> uploads = tables.isEmpty() ? List.of() : UploadedFile.at(world.lake(), key);
     Snapshots standIn =
         tables.stream()
             .filter(table -> uploads.stream().anyMatch(upload -> upload.hasNamesIn(table)))
@@ -70,13 +62,7 @@ public final class RubricSteps {
       example = "the changes to \"orders\" since its load")
   @Asks(Asks.Kind.HISTORY)
   public void selectSinceLoad(String table) {
-    world.select(
-        world
-            .timeline(table)
-            .sinceLoad()
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet("%s has not changed since its load".formatted(table))));
+    select(world.timeline(table).sinceLoad(), "%s has not changed since its load".formatted(table));
   }
 
   @Given("the update to {table}")
@@ -85,14 +71,8 @@ public final class RubricSteps {
       example = "the update to \"orders\"")
   @Asks(Asks.Kind.HISTORY)
   public void selectUpdate(String table) {
-    world.select(
-        world
-            .timeline(table)
-            .update(null)
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet(
-                        "No snapshot of %s has updated a row".formatted(table))));
+    select(
+        world.timeline(table).update(null), "No snapshot of %s has updated a row".formatted(table));
   }
 
   @Given("the update to {string} in {table}")
@@ -101,14 +81,9 @@ public final class RubricSteps {
       example = "the update to \"price\" in \"orders\"")
   @Asks(Asks.Kind.HISTORY)
   public void selectUpdateOf(String column, String table) {
-    world.select(
-        world
-            .timeline(table)
-            .update(column)
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet(
-                        "No snapshot of %s has updated %s".formatted(table, column))));
+    select(
+        world.timeline(table).update(column),
+        "No snapshot of %s has updated %s".formatted(table, column));
   }
 
   @Given("the insert into {table} where {string}")
@@ -133,15 +108,9 @@ public final class RubricSteps {
       example = "the delete from \"orders\" where \"id = 4\"")
   @Asks(Asks.Kind.DELETE)
   public void selectDelete(String table, String condition) {
-    world.select(
-        world
-            .timeline(table)
-            .delete(condition)
-            .orElseThrow(
-                () ->
-                    LakelabException.unmet(
-                        "No snapshot of %s has removed a row where %s"
-                            .formatted(table, condition))));
+    select(
+        world.timeline(table).delete(condition),
+        "No snapshot of %s has removed a row where %s".formatted(table, condition));
   }
 
   @Then("no row of {table} has been updated")
@@ -150,14 +119,10 @@ public final class RubricSteps {
       example = "no row of \"orders\" has been updated")
   @Asks(Asks.Kind.HISTORY)
   public void neverUpdated(String table) {
-    world
-        .timeline(table)
-        .update(null)
-        .ifPresent(
-            update -> {
-              throw LakelabException.unmet(
-                  "%s has updated rows".formatted(update), update.difference());
-            });
+    Change update = world.timeline(table).update(null).orElse(null);
+    if (update != null) {
+      throw LakelabException.unmet("%s has updated rows".formatted(update), update.difference());
+    }
   }
 
   @Then("no row where {string} has been inserted into {table}")
@@ -166,13 +131,12 @@ public final class RubricSteps {
       example = "no row where \"id = 4\" has been inserted into \"orders\"")
   @Asks(Asks.Kind.HISTORY)
   public void neverInserted(String condition, String table) {
-    world.timeline(table).inserts(condition).stream()
-        .findFirst()
-        .ifPresent(
-            insert -> {
-              throw LakelabException.unmet(
-                  "%s has added a row where %s".formatted(insert, condition), insert.difference());
-            });
+    List<Change> inserts = world.timeline(table).inserts(condition);
+    if (!inserts.isEmpty()) {
+      throw LakelabException.unmet(
+          "%s has added a row where %s".formatted(inserts.get(0), condition),
+          inserts.get(0).difference());
+    }
   }
 
   @Then("table {table} has as many rows as were loaded, or up to {int} more")
@@ -185,11 +149,7 @@ public final class RubricSteps {
   public void keptItsRows(String table, int more) {
     long loaded = world.timeline(table).ingest().rowsAfter().size();
     long now =
-        world
-            .ask(
-                Engine.SPARK,
-                "SELECT count(*) FROM " + lake.tableResolver().from(Engine.SPARK, table))
-            .count();
+        world.ask(Engine.SPARK, "SELECT count(*) FROM " + world.from(Engine.SPARK, table)).count();
     if (now < loaded || now > loaded + more) {
       throw LakelabException.unmet(
           "%s was loaded with %d rows, and now has %d".formatted(table, loaded, now));
@@ -199,5 +159,9 @@ public final class RubricSteps {
         Comparison.EXACT.compare(lost, new Rows(lost.columns())),
         "%s has as many rows as were loaded only because others were added. Of the loaded"
             .formatted(table));
+  }
+
+  private void select(Optional<Change> change, String otherwise) {
+    world.select(change.orElseThrow(() -> LakelabException.unmet(otherwise)));
   }
 }

@@ -3,18 +3,12 @@ package io.lakelab.steps;
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.When;
 import io.lakelab.diagnosis.NotCheckableException;
-import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
 import java.util.Objects;
 
 /** Sessions and people. */
-public final class SessionSteps {
-  private final Lake lake;
-
-  public SessionSteps(World world) {
-    this.lake = world.lake();
-  }
+public record SessionSteps(World world) {
 
   @When("I restart Spark")
   @Usage(
@@ -23,7 +17,7 @@ public final class SessionSteps {
       needs = {Need.SPARK, Need.RESTART},
       writes = true)
   public void restartSpark() {
-    lake.endpoints().spark().restart();
+    world.lake().endpoints().spark().restart();
   }
 
   @When("I act as {role}")
@@ -34,7 +28,7 @@ public final class SessionSteps {
       example = "I act as another learner",
       needs = {})
   public void actAs(Role role) {
-    lake.actAs(role);
+    world.lake().actAs(role);
   }
 
   @Given("Spark caches tables")
@@ -45,7 +39,7 @@ public final class SessionSteps {
       needs = {})
   public void sparkCaches() {
     if (Objects.equals(
-        lake.endpoints().account(Role.LEARNER).catalog().properties().get("cache-enabled"),
+        world.lake().endpoints().account(Role.LEARNER).catalog().properties().get("cache-enabled"),
         "false")) {
       throw new NotCheckableException("The environment file turns Spark's catalog cache off");
     }

@@ -4,12 +4,7 @@ import io.cucumber.java.en.When;
 import io.lakelab.engine.Engine;
 
 /** Statements. */
-public final class SqlSteps {
-  private final World world;
-
-  public SqlSteps(World world) {
-    this.world = world;
-  }
+public record SqlSteps(World world) {
 
   @When("I run in {engine}:")
   @Usage(

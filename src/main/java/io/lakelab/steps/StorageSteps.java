@@ -16,14 +16,7 @@ import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
 
 /** Files in storage. */
-public final class StorageSteps {
-  private final World world;
-  private final Lake lake;
-
-  public StorageSteps(World world) {
-    this.world = world;
-    this.lake = world.lake();
-  }
+public record StorageSteps(World world) {
 
   @Given("{file} is in {bucket}")
   @Usage(
@@ -34,7 +27,7 @@ public final class StorageSteps {
       needs = {},
       writes = true)
   public void upload(String file, Function<Lake, Location> bucket) {
-    lake.storage().upload(world.lab().fixtures().file(file), location(file, bucket));
+    world.lake().storage().upload(world.lab().fixtures().file(file), location(file, bucket));
   }
 
   @Then("I can download {file} from {bucket}")
@@ -44,7 +37,9 @@ public final class StorageSteps {
       needs = {})
   public void canDownload(String file, Function<Lake, Location> bucket) throws IOException {
     Location object = location(file, bucket);
-    if (!lake.storage()
+    if (!world
+        .lake()
+        .storage()
         .sha256(object)
         .equals(MoreFiles.asByteSource(world.lab().fixtures().file(file)).hash(Hashing.sha256()))) {
       throw LakelabException.unmet(
@@ -59,7 +54,8 @@ public final class StorageSteps {
       needs = {})
   public void isRefused(String file, Function<Lake, Location> bucket) {
     Location object = location(file, bucket);
-    ErrorSteps.expectRefusal(() -> lake.storage().sha256(object), "the download of " + object);
+    ErrorSteps.expectRefusal(
+        () -> world.lake().storage().sha256(object), "the download of " + object);
   }
 
   @Then("table {table} keeps its Parquet and metadata files in storage")
@@ -70,7 +66,7 @@ public final class StorageSteps {
       example = "table \"orders\" keeps its Parquet and metadata files in storage",
       needs = {Need.SPARK, Need.STOCK_SETTINGS})
   public void keepsFiles(String name) {
-    Snapshots table = lake.snapshots(name);
+    Snapshots table = world.lake().snapshots(name);
     Rows files = dataFiles(table);
     Snapshot current = table.current();
     if (current == null || files.isEmpty()) {
@@ -87,21 +83,25 @@ public final class StorageSteps {
       example = "table \"orders\" has 1 data file",
       needs = {Need.SPARK, Need.STOCK_SETTINGS})
   public void hasDataFiles(String name, long count) {
-    Expect.count(count, dataFiles(lake.snapshots(name)).size(), name, "data file");
+    Expect.count(count, dataFiles(world.lake().snapshots(name)).size(), name, "data file");
   }
 
   private Rows dataFiles(Snapshots table) {
-    lake.tableResolver().requirePresent("A check of files");
-    return lake.inspector()
-        .run("SELECT file_path FROM %s.data_files".formatted(table.name().in(lake, Engine.SPARK)))
+    world.lake().tableResolver().requirePresent("A check of files");
+    return world
+        .lake()
+        .inspector()
+        .run(
+            "SELECT file_path FROM %s.data_files"
+                .formatted(table.name().in(world.lake(), Engine.SPARK)))
         .rows();
   }
 
   private void expectObject(String url, String magic, String kind) {
     String beginning =
         Location.parse(url)
-            .filter(object -> !lake.endpoints().wasDeleted(object))
-            .flatMap(object -> lake.storage().beginning(object, 4))
+            .filter(object -> !world.lake().endpoints().wasDeleted(object))
+            .flatMap(object -> world.lake().storage().beginning(object, 4))
             .orElseThrow(
                 () ->
                     LakelabException.unmet(
@@ -112,6 +112,6 @@ public final class StorageSteps {
   }
 
   private Location location(String file, Function<Lake, Location> bucket) {
-    return bucket.apply(lake).resolve(world.lab().fixtures().key(file));
+    return bucket.apply(world.lake()).resolve(world.lab().fixtures().key(file));
   }
 }

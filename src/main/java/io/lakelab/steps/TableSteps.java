@@ -5,7 +5,6 @@ import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
 import io.lakelab.diagnosis.KnownFault;
 import io.lakelab.engine.Engine;
-import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.SqlSession;
 import io.lakelab.input.CsvFile;
@@ -20,14 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What a table holds. */
-public final class TableSteps {
-  private final World world;
-  private final Lake lake;
-
-  public TableSteps(World world) {
-    this.world = world;
-    this.lake = world.lake();
-  }
+public record TableSteps(World world) {
 
   @Then("table {table} has {long} row(s)")
   @Usage(value = "Counts the rows in Spark.", example = "table \"orders\" has 3 rows")
@@ -41,8 +33,7 @@ public final class TableSteps {
       example = "table \"orders\" has 1 row where \"item = 'tea'\"")
   @Asks(Asks.Kind.FINAL_ROWS)
   public void hasRowsWhere(String table, long count, String condition) {
-    String rows =
-        "FROM %s WHERE %s".formatted(lake.tableResolver().from(Engine.SPARK, table), condition);
+    String rows = "FROM %s WHERE %s".formatted(world.from(Engine.SPARK, table), condition);
     Expect.rowCount(
         count,
         world.ask(Engine.SPARK, "SELECT count(*) " + rows).count(),
@@ -56,13 +47,10 @@ public final class TableSteps {
       example = "table \"orders\" has a row where \"item = 'tea'\"")
   @Asks(Asks.Kind.FINAL_ROWS)
   public void hasARowWhere(String table, String condition) {
-    if (world
-        .ask(
-            Engine.SPARK,
-            "SELECT * FROM %s WHERE %s LIMIT 1"
-                .formatted(lake.tableResolver().from(Engine.SPARK, table), condition))
-        .rows()
-        .isEmpty()) {
+    String query =
+        "SELECT * FROM %s WHERE %s LIMIT 1".formatted(world.from(Engine.SPARK, table), condition);
+    if (world.ask(Engine.SPARK, query).rows().isEmpty()) {
+
       throw LakelabException.unmet("%s has no row where %s".formatted(table, condition));
     }
   }
@@ -73,13 +61,8 @@ public final class TableSteps {
       example = "Trino counts 3 rows in \"orders\"",
       needs = {})
   public void counts(Engine engine, long count, String table) {
-    Expect.count(
-        count,
-        lake.session(engine)
-            .run("SELECT count(*) FROM " + lake.tableResolver().from(engine, table))
-            .count(),
-        table + " in " + engine.label(),
-        "row");
+    long found = world.ask(engine, "SELECT count(*) FROM " + world.from(engine, table)).count();
+    Expect.count(count, found, table + " in " + engine.label(), "row");
   }
 
   @Then("table {table} has the columns:")
@@ -88,15 +71,8 @@ public final class TableSteps {
       example =
           "table \"orders\" has the columns:\n| id    | int          |\n| price | decimal(6,2) |")
   public void hasColumns(String table, DataTable columns) {
-    Expect.columns(
-        columns,
-        lake.spark()
-            .run(
-                "SELECT * FROM %s LIMIT 0"
-                    .formatted(lake.tableResolver().from(Engine.SPARK, table)))
-            .rows()
-            .columns(),
-        table);
+    String query = "SELECT * FROM %s LIMIT 0".formatted(world.from(Engine.SPARK, table));
+    Expect.columns(columns, world.ask(Engine.SPARK, query).rows().columns(), table);
   }
 
   @Then("{engine} sees in {table}:")
@@ -107,7 +83,7 @@ public final class TableSteps {
       example = "Spark sees in \"orders\":\n| id | item |\n| 1  | tea  |",
       needs = {})
   public void sees(Engine engine, String table, DataTable rows) {
-    LiteralRows expected = Expect.written(rows, lake, engine);
+    LiteralRows expected = Expect.written(rows, world.lake(), engine);
     expectUnlessStale(
         engine,
         table,
@@ -138,7 +114,7 @@ public final class TableSteps {
       needs = {Need.SPARK, Need.TRINO})
   public void enginesAgree(String table) {
     Supplier<Rows> trino =
-        Suppliers.memoize(() -> all(lake.session(Engine.TRINO), Engine.TRINO, table));
+        Suppliers.memoize(() -> all(world.lake().session(Engine.TRINO), Engine.TRINO, table));
     expectUnlessStale(
         Engine.SPARK,
         table,
@@ -152,7 +128,7 @@ public final class TableSteps {
       example = "table \"orders\" has the property \"write.format.default\" set to \"parquet\"",
       needs = {})
   public void hasProperty(String table, String key, String value) {
-    String actual = lake.snapshots(table).metadata().properties().get(key);
+    String actual = world.lake().snapshots(table).metadata().properties().get(key);
     if (!value.equals(actual)) {
       throw LakelabException.unmet(
           "%s: expected the property %s to be \"%s\", found %s"
@@ -170,8 +146,8 @@ public final class TableSteps {
       example = "table \"orders\" exists",
       needs = {})
   public void exists(String table) {
-    if (lake.tableResolver().own(table).isEmpty()) {
-      throw lake.tableResolver().missing(table);
+    if (world.lake().tableResolver().own(table).isEmpty()) {
+      throw world.lake().tableResolver().missing(table);
     }
   }
 
@@ -181,7 +157,7 @@ public final class TableSteps {
       example = "table \"drafts\" does not exist",
       needs = {})
   public void doesNotExist(String table) {
-    if (lake.tableResolver().own(table).isPresent()) {
+    if (world.lake().tableResolver().own(table).isPresent()) {
       throw LakelabException.unmet(
           "Expected no table \"%s\", but the catalog has one".formatted(table));
     }
@@ -190,16 +166,16 @@ public final class TableSteps {
   /** Fails on a difference, and names Spark's cache if a session without one finds none. */
   private void expectUnlessStale(
       Engine engine, String table, Function<Rows, Difference> compare, String subject) {
-    Difference difference = compare.apply(all(lake.session(engine), engine, table));
+    Difference difference = compare.apply(all(world.lake().session(engine), engine, table));
     if (!difference.isEmpty()
         && engine == Engine.SPARK
-        && compare.apply(all(lake.inspector(), engine, table)).isEmpty()) {
+        && compare.apply(all(world.lake().inspector(), engine, table)).isEmpty()) {
       world.suspect(Optional.of(KnownFault.SPARK_CACHE.diagnosis()));
     }
     Expect.none(difference, subject);
   }
 
   private Rows all(SqlSession session, Engine engine, String table) {
-    return session.run("SELECT * FROM " + lake.tableResolver().from(engine, table)).rows();
+    return session.run("SELECT * FROM " + world.from(engine, table)).rows();
   }
 }

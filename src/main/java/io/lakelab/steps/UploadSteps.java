@@ -2,7 +2,6 @@ package io.lakelab.steps;
 
 import io.cucumber.java.en.Then;
 import io.lakelab.diagnosis.NotCheckableException;
-import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Difference;
@@ -12,14 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** A learner's table against the file that they uploaded. */
-public final class UploadSteps {
-  private final World world;
-  private final Lake lake;
-
-  public UploadSteps(World world) {
-    this.world = world;
-    this.lake = world.lake();
-  }
+public record UploadSteps(World world) {
 
   @Then("the added rows are those of the upload {string}")
   @Usage(
@@ -29,7 +21,7 @@ public final class UploadSteps {
       example = "the added rows are those of the upload \"uploads/\"")
   public void addedRowsAreUploaded(String key) {
     Rows added = world.change().isLoad() ? world.change().rowsAfter() : world.change().added();
-    List<UploadedFile> uploads = UploadedFile.at(lake, key);
+    List<UploadedFile> uploads = UploadedFile.at(world.lake(), key);
     if (uploads.stream().anyMatch(upload -> upload.compareWith(added).isEmpty())) {
       return;
     }
@@ -58,7 +50,7 @@ public final class UploadSteps {
           "%s has the columns %s, which are not those of an uploaded file"
               .formatted(
                   table,
-                  lake.snapshots(table).metadata().schema().columns().stream()
+                  world.lake().snapshots(table).metadata().schema().columns().stream()
                       .map(column -> column.name())
                       .toList()));
     }
@@ -94,18 +86,18 @@ public final class UploadSteps {
       needs = {})
   public void hasColumnCount(String table, int count) {
     Expect.count(
-        count, lake.snapshots(table).metadata().schema().columns().size(), table, "column");
+        count, world.lake().snapshots(table).metadata().schema().columns().size(), table, "column");
   }
 
   private List<UploadedFile> uploadsNamedLike(String table, String key) {
-    Snapshots snapshots = lake.snapshots(table);
-    return UploadedFile.at(lake, key).stream()
+    Snapshots snapshots = world.lake().snapshots(table);
+    return UploadedFile.at(world.lake(), key).stream()
         .filter(upload -> upload.hasNamesIn(snapshots))
         .toList();
   }
 
   private boolean isAllText(String table) {
-    return lake.snapshots(table).metadata().schema().columns().stream()
+    return world.lake().snapshots(table).metadata().schema().columns().stream()
         .allMatch(column -> column.type().toString().equals("string"));
   }
 }

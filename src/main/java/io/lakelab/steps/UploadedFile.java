@@ -2,38 +2,33 @@ package io.lakelab.steps;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.DataFormat;
 import io.lakelab.result.Owner;
 import io.lakelab.storage.Location;
 import io.lakelab.table.Column;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A file that a learner put in their bucket, read as Spark would read it with the right options.
  */
 record UploadedFile(Lake lake, Location object, String format) {
   private static final int MOST_FILES = 20;
-  private static final Map<String, String> FORMATS =
-      Map.of(
-          "csv", "csv", "tsv", "csv", "txt", "csv", "parquet", "parquet", "json", "json", "jsonl",
-          "json");
 
   /**
    * Spark's defaults take neither doubled quotes nor line ends in a cell, and a learner may have
@@ -46,15 +41,13 @@ record UploadedFile(Lake lake, Location object, String format) {
   static List<UploadedFile> at(Lake lake, String key) {
     Location place = lake.folder().resolve(key);
     List<UploadedFile> uploads =
-        lake.once(List.of("objects", place), () -> lake.storage().list(place, 1000)).stream()
+        lake
+            .reader()
+            .once(List.of("objects", place), () -> lake.storage().list(place, 1000))
+            .stream()
             .filter(object -> key.endsWith("/") || object.equals(place))
-            .flatMap(
-                object ->
-                    Stream.ofNullable(
-                            FORMATS.get(
-                                com.google.common.io.Files.getFileExtension(object.key())
-                                    .toLowerCase(Locale.ROOT)))
-                        .map(format -> new UploadedFile(lake, object, format)))
+            .map(object -> new UploadedFile(lake, object, DataFormat.of(object.key())))
+            .filter(upload -> DataFormat.KNOWN.contains(upload.format()))
             .toList();
     if (uploads.isEmpty() || uploads.size() > MOST_FILES) {
       throw new NotCheckableException(
@@ -86,7 +79,7 @@ record UploadedFile(Lake lake, Location object, String format) {
 
   /** The file against a table's rows, whatever types the table gave the cells. */
   Difference compareWith(Rows table) {
-    return lake.once(List.of(object, table), () -> compare(table));
+    return lake.reader().once(List.of(object, table), () -> compare(table));
   }
 
   /**
@@ -147,15 +140,12 @@ record UploadedFile(Lake lake, Location object, String format) {
   }
 
   private Rows rows(Map<String, String> options) {
-    return lake.endpoints()
-        .spark()
-        .answers()
-        .get(
-            key("rows", options),
-            () -> {
-              read(options);
-              return lake.inspector().collect().rows();
-            });
+    Supplier<Rows> reading =
+        () -> {
+          read(options);
+          return lake.inspector().collect().rows();
+        };
+    return lake.endpoints().spark().answers().get(key("rows", options), reading);
   }
 
   /** A whole class uploads the same bytes, which Spark need read only once. */
@@ -164,33 +154,20 @@ record UploadedFile(Lake lake, Location object, String format) {
         what,
         format,
         Map.copyOf(options),
-        lake.once(List.of("hash", object), () -> lake.storage().sha256(object)));
+        lake.reader().once(List.of("hash", object), () -> lake.storage().sha256(object)));
   }
 
   @CanIgnoreReturnValue
   private List<Column> read(Map<String, String> given) {
     Map<String, String> options = new LinkedHashMap<>();
     if (format.equals("csv")) {
-      String header =
-          lake.once(
-              List.of("header", object),
-              () ->
-                  lake.storage()
-                      .beginning(object, 1 << 14)
-                      .orElse("")
-                      .lines()
-                      .findFirst()
-                      .orElse(""));
-      options.putAll(
-          Map.of(
-              "header",
-              "true",
-              "sep",
-              Stream.of(",", ";", "\t", "|")
-                  .max(
-                      Comparator.comparingInt(
-                          separator -> CharMatcher.anyOf(separator).countIn(header)))
-                  .orElseThrow()));
+      Supplier<String> beginning = () -> lake.storage().beginning(object, 1 << 14).orElse("");
+      options.put("header", "true");
+      options.put(
+          "sep",
+          String.valueOf(
+              CsvFile.separatorOf(lake.reader().once(List.of("beginning", object), beginning))));
+
       options.putAll(given);
     }
     return lake.inspector().read(format, object.toString(), options);

@@ -69,7 +69,7 @@ public final class World {
 
   /** Asks a question with placeholders, and leaves the result and the change as they are. */
   public Answer ask(Engine engine, String sql) {
-    return lake.session(engine).run(lake.expandSql(engine, sql));
+    return lake.ask(engine, sql);
   }
 
   public Answer result() {
@@ -91,6 +91,11 @@ public final class World {
     return suspicion != null && failure.diagnosis() == null && failure.owner() == Owner.LAB
         ? failure.explainedBy(suspicion)
         : failure;
+  }
+
+  /** What to put after FROM to read one of the lab's tables. */
+  String from(Engine engine, String table) {
+    return lake.tableResolver().from(engine, table);
   }
 
   Timeline timeline(String table) {

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.hash.Funnels;
 import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.io.ByteSource;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.guard.WriteScope;
@@ -22,10 +23,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
@@ -36,8 +40,12 @@ import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.Bucket;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** An S3 client that gives up in seconds on a store that is down. */
 public final class StorageClient implements AutoCloseable {
@@ -99,133 +107,84 @@ public final class StorageClient implements AutoCloseable {
 
   public void upload(Path file, Location target) {
     writes.requireObject(target.bucket(), target.key());
-    if (file.toFile().length() < CHUNKED_FROM_BYTES) {
-      upload(file, target, s3);
-      return;
+    try (S3Client chunking = file.toFile().length() < CHUNKED_FROM_BYTES ? null : client(true)) {
+      noted("PUT " + target, () -> requireNonNullElse(chunking, s3).putObject(put(target), file));
     }
-    try (S3Client chunking = client(true)) {
-      upload(file, target, chunking);
-    }
-  }
-
-  private void upload(Path file, Location target, S3Client client) {
-    noted(
-        "PUT " + target,
-        () ->
-            client.putObject(
-                put -> put.bucket(target.bucket()).key(target.key()), RequestBody.fromFile(file)));
   }
 
   public void write(Location target, String text) {
     writes.requireObject(target.bucket(), target.key());
-    call(
-        () ->
-            s3.putObject(
-                put -> put.bucket(target.bucket()).key(target.key()),
-                RequestBody.fromString(text)));
+    call(() -> s3.putObject(put(target), RequestBody.fromString(text)));
   }
 
   public String readText(Location object) {
-    return call(
-        () ->
-            s3.getObjectAsBytes(get -> get.bucket(object.bucket()).key(object.key()))
-                .asUtf8String());
+    return call(() -> s3.getObjectAsBytes(get(object).build()).asUtf8String());
   }
 
   public TableMetadata readMetadata(Location file) {
     return call(
         () -> {
-          try (InputStream stored =
-              s3.getObject(get -> get.bucket(file.bucket()).key(file.key()))) {
-            return TableMetadataParser.fromJson(
-                file.toString(),
-                new String(
-                    (file.key().contains(".gz.") ? new GZIPInputStream(stored) : stored)
-                        .readAllBytes(),
-                    UTF_8));
+          try (InputStream stored = s3.getObject(get(file).build())) {
+            InputStream json = file.key().contains(".gz.") ? new GZIPInputStream(stored) : stored;
+            return TableMetadataParser.fromJson(file.toString(), IOUtils.toString(json, UTF_8));
           }
         });
   }
 
   public HashCode sha256(Location object) {
-    ByteSource content =
-        new ByteSource() {
-          @Override
-          public InputStream openStream() {
-            return s3.getObject(get -> get.bucket(object.bucket()).key(object.key()));
+    return noted(
+        "GET " + object,
+        () -> {
+          try (InputStream content = s3.getObject(get(object).build())) {
+            Hasher hash = Hashing.sha256().newHasher();
+            content.transferTo(Funnels.asOutputStream(hash));
+            return hash.hash();
           }
-        };
-    return noted("GET " + object, () -> content.hash(Hashing.sha256()));
+        });
   }
 
   /** The first bytes of an object, or nothing if there is no such object. */
   public Optional<String> beginning(Location object, int bytes) {
+    GetObjectRequest request = get(object).range("bytes=0-" + (bytes - 1)).build();
     return noted(
         "GET " + object,
         () -> {
           try {
-            return Optional.of(
-                new String(
-                    s3.getObjectAsBytes(
-                            get ->
-                                get.bucket(object.bucket())
-                                    .key(object.key())
-                                    .range("bytes=0-" + (bytes - 1)))
-                        .asByteArray(),
-                    UTF_8));
+            return Optional.of(new String(s3.getObjectAsBytes(request).asByteArray(), UTF_8));
           } catch (NoSuchKeyException e) {
             return Optional.empty();
           } catch (S3Exception e) {
             // An empty object has no range to give.
-            return Optional.of(e)
-                .filter(error -> error.statusCode() == 416)
-                .map(error -> Optional.of(""))
-                .orElseThrow(() -> e);
+            if (e.statusCode() != 416) {
+              throw e;
+            }
+            return Optional.of("");
           }
         });
   }
 
   /** The objects whose keys start with the location's, up to a number. */
   public List<Location> list(Location prefix, int most) {
-    return call(
-        () ->
-            s3
-                .listObjectsV2Paginator(
-                    list ->
-                        list.bucket(prefix.bucket())
-                            .prefix(prefix.key())
-                            .maxKeys(Math.min(most, 1000)))
-                .contents()
-                .stream()
-                .limit(most)
-                .map(object -> new Location(prefix.bucket(), object.key()))
-                .toList());
+    return objects(prefix, most).stream()
+        .map(object -> new Location(prefix.bucket(), object.key()))
+        .toList();
   }
 
   /** When the store took an object, by its own clock, if it has it. */
   public Optional<Instant> stored(Location object) {
-    return call(
-            () ->
-                s3.listObjectsV2(
-                        list -> list.bucket(object.bucket()).prefix(object.key()).maxKeys(1))
-                    .contents())
-        .stream()
+    return objects(object, 1).stream()
         .filter(found -> found.key().equals(object.key()))
-        .map(found -> found.lastModified())
+        .map(S3Object::lastModified)
         .findFirst();
   }
 
   /** The folders whose keys start with the location's. */
   public List<Location> folders(Location prefix) {
-    return call(
-        () ->
-            s3
-                .listObjectsV2Paginator(
-                    list -> list.bucket(prefix.bucket()).prefix(prefix.key()).delimiter("/"))
-                .commonPrefixes()
-                .stream()
-                .map(folder -> new Location(prefix.bucket(), folder.prefix()))
-                .toList());
+    ListObjectsV2Request request = listing(prefix).delimiter("/").build();
+    return call(() -> s3.listObjectsV2Paginator(request).commonPrefixes().stream().toList())
+        .stream()
+        .map(folder -> new Location(prefix.bucket(), folder.prefix()))
+        .toList();
   }
 
   public List<String> buckets() {
@@ -243,12 +202,25 @@ public final class StorageClient implements AutoCloseable {
     s3.close();
   }
 
-  private interface Call<T> {
-    T run() throws IOException;
+  private List<S3Object> objects(Location prefix, int most) {
+    ListObjectsV2Request request = listing(prefix).maxKeys(Math.min(most, 1000)).build();
+    return call(() -> s3.listObjectsV2Paginator(request).contents().stream().limit(most).toList());
+  }
+
+  private static ListObjectsV2Request.Builder listing(Location prefix) {
+    return ListObjectsV2Request.builder().bucket(prefix.bucket()).prefix(prefix.key());
+  }
+
+  private static GetObjectRequest.Builder get(Location object) {
+    return GetObjectRequest.builder().bucket(object.bucket()).key(object.key());
+  }
+
+  private static PutObjectRequest put(Location target) {
+    return PutObjectRequest.builder().bucket(target.bucket()).key(target.key()).build();
   }
 
   @CanIgnoreReturnValue
-  private <T> T noted(String text, Call<T> request) {
+  private <T> T noted(String text, IOSupplier<T> request) {
     Stopwatch watch = Stopwatch.createStarted();
     try {
       return call(request);
@@ -258,18 +230,15 @@ public final class StorageClient implements AutoCloseable {
   }
 
   @CanIgnoreReturnValue
-  private static <T> T call(Call<T> request) {
+  private static <T> T call(IOSupplier<T> request) {
     try {
-      return request.run();
+      return request.get();
     } catch (AwsServiceException e) {
-      throw EngineError.of(
-          PART,
-          List.of(
-              "S3Exception: %s: %s"
-                  .formatted(
-                      requireNonNullElse(e.awsErrorDetails().errorCode(), "HTTP " + e.statusCode()),
-                      requireNonNullElse(
-                          e.awsErrorDetails().errorMessage(), "no S3 error in the reply"))));
+      AwsErrorDetails said = e.awsErrorDetails();
+      String code = requireNonNullElse(said.errorCode(), "HTTP " + e.statusCode());
+      String message = requireNonNullElse(said.errorMessage(), "no S3 error in the reply");
+      throw EngineError.of(PART, List.of("S3Exception: %s: %s".formatted(code, message)));
+
     } catch (SdkException | IOException | UncheckedIOException e) {
       throw EngineError.of(PART, e);
     }

@@ -32,7 +32,7 @@ final class Ancestry {
     this.lake = lake;
     this.table = table;
     // Only a lake that is graded has had its deleted files put back.
-    this.log = lake.isStill() ? lake.endpoints().commits() : List.of();
+    this.log = lake.reader().isStill() ? lake.endpoints().commits() : List.of();
   }
 
   /** Oldest first, with those that createOrReplace has cut off. */

@@ -73,12 +73,12 @@ public final class Change {
     Supplier<String> queryAfter = () -> table.query(lake, after, columns);
     Supplier<String> queryBefore =
         () -> before == null ? queryAfter.get() + " LIMIT 0" : table.query(lake, before, columns);
-    Supplier<Rows> rowsAfter = () -> lake.fixedRows(queryAfter.get());
+    Supplier<Rows> rowsAfter = () -> lake.reader().fixedRows(queryAfter.get());
     Supplier<Rows> rowsBefore =
         () ->
             before == null
                 ? new Rows(rowsAfter.get().columns())
-                : lake.fixedRows(queryBefore.get());
+                : lake.reader().fixedRows(queryBefore.get());
     boolean inSpark =
         before != null
             && Snapshots.count(before, "total-records") > LARGE_RECORDS
@@ -213,9 +213,10 @@ public final class Change {
             .map(column -> Engine.SPARK.quoted(column.name()))
             .collect(joining(", "));
     Rows net =
-        lake.fixedRows(
-            "SELECT %1$s, sum(_side) FROM (SELECT *, -1 AS _side FROM (%2$s) UNION ALL SELECT *, 1 FROM (%3$s)) GROUP BY %1$s HAVING sum(_side) <> 0"
-                .formatted(names, before, after));
+        lake.reader()
+            .fixedRows(
+                "SELECT %1$s, sum(_side) FROM (SELECT *, -1 AS _side FROM (%2$s) UNION ALL SELECT *, 1 FROM (%3$s)) GROUP BY %1$s HAVING sum(_side) <> 0"
+                    .formatted(names, before, after));
     int width = columns.columns().size();
     Rows removed = new Rows(net.columns().subList(0, width));
     Rows added = new Rows(removed.columns());

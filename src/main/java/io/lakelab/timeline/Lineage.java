@@ -66,7 +66,8 @@ final class Lineage {
         .mapToObj(
             state -> {
               List<String> names = List.copyOf(fields(state).keySet());
-              return new TableState(lake.fixedRows(query(state, names, names)), replaces(state));
+              return new TableState(
+                  lake.reader().fixedRows(query(state, names, names)), replaces(state));
             })
         .toList();
   }
@@ -89,13 +90,14 @@ final class Lineage {
     Set<String> distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     List<String> names = lastNames.values().stream().filter(distinct::add).toList();
     Rows all =
-        lake.fixedRows(
-            IntStream.range(0, versions.size())
-                .mapToObj(
-                    state ->
-                        "SELECT *, %d FROM (%s) WHERE %s"
-                            .formatted(state, query(state, names, names), condition))
-                .collect(joining(" UNION ALL ")));
+        lake.reader()
+            .fixedRows(
+                IntStream.range(0, versions.size())
+                    .mapToObj(
+                        state ->
+                            "SELECT *, %d FROM (%s) WHERE %s"
+                                .formatted(state, query(state, names, names), condition))
+                    .collect(joining(" UNION ALL ")));
     List<Rows> states =
         Stream.generate(() -> new Rows(all.columns().subList(0, names.size())))
             .limit(versions.size())

@@ -12,7 +12,7 @@ record TableVersion(Snapshots table, Snapshot snapshot) {
   }
 
   String relation(Lake lake) {
-    return lake.snapshotRelation(table.name(), snapshot);
+    return lake.reader().snapshotRelation(table.name(), snapshot);
   }
 
   /** Code can write any engine's name into a summary, so a log's word on Trino comes first. */

@@ -30,7 +30,8 @@ public final class Timelines {
   public Timeline of(String name) {
     Snapshots table = lake.tableResolver().snapshots(name);
     Timeline timeline =
-        lake.once(List.of(table, name), () -> new Timeline(lake, table, asked.apply(name)));
+        lake.reader()
+            .once(List.of(table, name), () -> new Timeline(lake, table, asked.apply(name)));
     used.put(name, timeline);
     return timeline;
   }

@@ -1,11 +1,10 @@
 package io.lakelab.toolchain;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
 import io.lakelab.result.Secrets;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** How to start an engine's JVM: its JDK, flags, class path and class archive. */
 public final class Jvm {
@@ -115,14 +115,9 @@ public final class Jvm {
 
   /** Writes arguments to a file, since a class path can be longer than a command line may be. */
   static Path argumentFile(Path file, List<String> arguments) {
-    try {
-      return Files.write(
-          file,
-          arguments.stream()
-              .map(argument -> '"' + argument.replace("\\", "\\\\").replace("\"", "\\\"") + '"')
-              .toList());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<String> quoted =
+        Lists.transform(
+            arguments, word -> '"' + word.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
+    return Uncheck.get(() -> Files.write(file, quoted));
   }
 }

@@ -3,7 +3,7 @@ package io.lakelab.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.lakelab.engine.Need;
-import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.environment.Environment;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Deadline;
@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -89,28 +90,24 @@ final class ScenarioScheduler {
   }
 
   /**
-   * A scenario that overruns its time limit takes Spark with it, and a slow one can keep another
-   * waiting. Whatever the others showed meanwhile does not count, and they run again, alone.
+   * A scenario that overruns its time limit takes Spark with it. Whatever the others showed
+   * meanwhile does not count.
    */
   private void run(List<Entry> batch) {
-    if (batch.size() > 1) {
-      Parallel.map(
-          batch,
-          Wire.CONNECTIONS,
-          entry -> {
-            SparkEngine spark = environment.endpoints(entry.lab()).spark();
-            int upsets = spark.upsets();
-            Check check = attempt(entry);
-            if (spark.upsets() == upsets
-                || (check.failure() != null && Deadline.isTimeOut(check.failure()))) {
-              keep(entry, check);
-            }
-            return check;
-          });
-    }
-    batch.stream()
-        .filter(entry -> !checks.containsKey(entry.scenario()))
-        .forEach(entry -> keep(entry, attempt(entry)));
+    Parallel.mapWithSecondTry(
+        batch,
+        Wire.CONNECTIONS,
+        (entry, turn) -> {
+          SparkEngine spark = environment.endpoints(entry.lab()).spark();
+          long endings = spark.endings();
+          Check check = attempt(entry);
+          boolean counts =
+              turn == Parallel.Try.LAST
+                  || batch.size() == 1
+                  || spark.endings() == endings
+                  || (check.failure() != null && Deadline.isTimeOut(check.failure()));
+          return counts ? Optional.of(keep(entry, check)) : Optional.empty();
+        });
   }
 
   private Check attempt(Entry entry) {
@@ -126,7 +123,7 @@ final class ScenarioScheduler {
   }
 
   /** Verdicts are printed in order, whichever scenario ends first. */
-  private synchronized void keep(Entry entry, Check check) {
+  private synchronized Check keep(Entry entry, Check check) {
     workspace.holdIfInterrupted();
     checks.put(entry.scenario(), check);
     while (!unprinted.isEmpty() && checks.containsKey(unprinted.element().scenario())) {
@@ -137,5 +134,6 @@ final class ScenarioScheduler {
       }
       TerminalSummary.progress(workspace.terminal(), requireNonNull(checks.get(next.scenario())));
     }
+    return check;
   }
 }

@@ -10,17 +10,17 @@ import io.lakelab.lab.LabFolders;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.ReportFolder;
-import io.lakelab.report.TerminalSummary;
 import io.lakelab.result.Check;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Results;
+import io.lakelab.scenario.Scenario;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios on an environment, and reports. Maven and the launcher both come through here. */
@@ -61,12 +61,8 @@ public final class VerifyJob {
     try (ReportFolder output = ReportFolder.claimOrNext(options.out())) {
       Selection selection = options.select();
       try (Workspace workspace = output.workspace(terminal)) {
-        Results results =
-            output.write(
-                new VerifyJob(Environments.open(options.environment(), workspace), workspace)
-                    .results(selection, started));
-        TerminalSummary.print(terminal, results, output.index());
-        return results;
+        Environment environment = Environments.open(options.environment(), workspace);
+        return output.conclude(new VerifyJob(environment, workspace).results(selection, started));
       }
     }
   }
@@ -86,24 +82,22 @@ public final class VerifyJob {
       environment.prepare(needs);
       needs.forEach(environment::preflight);
     } catch (LakelabException problem) {
-      Stream<Check> left =
-          selection.scenarios().entrySet().stream()
-              .flatMap(
-                  lab ->
-                      lab.getValue().stream()
-                          .map(
-                              scenario ->
-                                  Check.notRun(
-                                      lab.getKey().name() + ": " + scenario.feature(),
-                                      scenario.name(),
-                                      "The environment is not available")));
-      return Stream.concat(
-              Stream.of(
-                  Check.failed(
-                      "Environment", "The environment starts and answers", problem.failure())),
-              left)
-          .toList();
+      List<Check> checks = new ArrayList<>();
+      checks.add(
+          Check.failed("Environment", "The environment starts and answers", problem.failure()));
+      selection
+          .scenarios()
+          .forEach(
+              (lab, scenarios) -> {
+                for (Scenario scenario : scenarios) {
+                  String group = lab.name() + ": " + scenario.feature();
+                  checks.add(
+                      Check.notRun(group, scenario.name(), "The environment is not available"));
+                }
+              });
+      return checks;
     }
+
     return ScenarioScheduler.run(selection, environment, workspace);
   }
 

@@ -89,8 +89,7 @@ public final class WatchJob {
         Selection selection =
             new Selection(
                 changed, changed.equals(all.scenarios()) ? all.tags() : "the changed scenarios");
-        TerminalSummary.print(
-            workspace.terminal(), output.write(verify.results(selection, started)), output.index());
+        output.conclude(verify.results(selection, started));
       }
     } catch (LakelabException problem) {
       workspace.terminal().line(TerminalSummary.describe(problem.failure()));

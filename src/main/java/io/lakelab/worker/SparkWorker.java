@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.DataFrameWriterV2;
 import org.apache.spark.sql.Dataset;
@@ -30,16 +29,14 @@ public final class SparkWorker extends Worker {
   private final Map<Integer, Session> sessions = new ConcurrentHashMap<>();
   private final boolean remote = System.getenv("SPARK_REMOTE") != null;
   private volatile @Nullable SparkSession root;
-  private Map<String, String> cachedStorageSettings = Map.of();
 
   private static final class Session {
     final SparkSession spark;
-    final Map<String, String> storageSettings;
+
     volatile @Nullable Dataset<Row> frame;
 
-    Session(SparkSession spark, Map<String, String> storageSettings) {
+    Session(SparkSession spark) {
       this.spark = spark;
-      this.storageSettings = storageSettings;
     }
 
     Dataset<Row> frame() {
@@ -156,12 +153,16 @@ public final class SparkWorker extends Worker {
   }
 
   private void open(Request.OpenSession open) {
-    Session session = new Session(requireNonNull(root).newSession(), open.storageSettings());
+    Session session = new Session(requireNonNull(root).newSession());
     open.settings().forEach(session.spark.conf()::set);
+    if (open.settings().containsKey("fs.s3a.access.key")
+        && !open.settings().containsKey("fs.s3a.impl.disable.cache")) {
+      PerKeyFileSystem.settings().forEach(session.spark.conf()::set);
+    }
     sessions.put(open.session(), session);
   }
 
-  private Dataset<Row> read(Request.Read read) throws IOException {
+  private Dataset<Row> read(Request.Read read) {
     Session session = enter(read.session());
     DataFrameReader reader = session.spark.read().format(read.format()).options(read.options());
     session.frame =
@@ -169,15 +170,10 @@ public final class SparkWorker extends Worker {
     return session.frame;
   }
 
-  private synchronized Session enter(int id) throws IOException {
+  private Session enter(int id) {
     Session session = requireNonNull(sessions.get(id), "the session is closed");
     SparkSession.setActiveSession(session.spark);
-    // Hadoop's cache would lend one learner's keys to the next. The kit sends no requests with
-    // other keys while one is in hand.
-    if (!remote && !session.storageSettings.equals(cachedStorageSettings)) {
-      FileSystem.closeAll();
-      cachedStorageSettings = session.storageSettings;
-    }
+
     return session;
   }
 }

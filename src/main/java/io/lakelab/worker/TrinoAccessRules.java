@@ -5,22 +5,21 @@ import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Keeps each Trino user to their own catalogs, and strangers out. */
 final class TrinoAccessRules {
   static final String INTERFACE = "io.trino.spi.security.SystemAccessControl";
 
-  /** For these the interface's own defaults, which refuse, are the rule. */
-  private static final Set<String> REFUSED =
-      Set.of(
-          "checkCanCreateCatalog",
-          "checkCanDropCatalog",
-          "checkCanImpersonateUser",
-          "checkCanKillQueryOwnedBy",
-          "checkCanViewQueryOwnedBy",
-          "filterViewQueryOwnedBy",
-          "checkCanWriteSystemInformation");
+  /**
+   * What is allowed in a catalog that the user may enter. Any other question gets the interface's
+   * own answer, which refuses.
+   */
+  private static final Pattern ALLOWED =
+      Pattern.compile(
+          "checkCan(?!Grant|Revoke|Deny).*(Schemas?|Tables?|Views?|Columns?|Comment|Properties|Branch(es)?|Functions?|Procedure|SessionProperty)"
+              + "|checkCan(SetUser|ExecuteQuery|ReadSystemInformation)|can.*ExecuteFunction|filter(Schemas|Tables|Columns|Functions)");
 
   private final Map<String, Set<String>> catalogsByUser = new ConcurrentHashMap<>();
 
@@ -50,7 +49,7 @@ final class TrinoAccessRules {
           boolean stranger =
               name.equals("checkCanExecuteQuery")
                   && !catalogsByUser.containsKey(userOf(arguments[0]));
-          return stranger || REFUSED.contains(name)
+          return stranger || (method.isDefault() && !ALLOWED.matcher(name).matches())
               ? InvocationHandler.invokeDefault(proxy, method, arguments)
               : method.invoke(allowAll, arguments);
         });

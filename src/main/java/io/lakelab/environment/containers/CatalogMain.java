@@ -1,8 +1,10 @@
 package io.lakelab.environment.containers;
 
+import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.CatalogServer;
 import io.lakelab.environment.embedded.CatalogStore;
 import io.lakelab.environment.embedded.Owners;
+import io.lakelab.storage.StorageAccess;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -22,23 +24,22 @@ public final class CatalogMain {
     CatalogStore store = new CatalogStore(Files.createTempFile("catalog", ".db"));
     CatalogServer server =
         new CatalogServer(new InetSocketAddress(AccountsAndCatalogs.CATALOG.getPort()));
-    plan.keys()
-        .forEach(
-            (role, keys) ->
-                server.admit(
-                    keys,
-                    warehouse ->
-                        Optional.ofNullable(plan.catalogs().get(warehouse))
-                            .map(
-                                home ->
-                                    new CatalogServer.Grant(
-                                        () ->
-                                            store.catalog(
-                                                warehouse,
-                                                home.bucket(),
-                                                plan.keysOf(home.owner())
-                                                    .toStorage(AccountsAndCatalogs.STORAGE)),
-                                        Owners.privilege(role, home.owner())))));
+    for (Role role : Role.values()) {
+      server.admit(plan.keysOf(role), warehouse -> grant(plan, store, role, warehouse));
+    }
     System.out.println(READY);
+  }
+
+  private static Optional<CatalogServer.Grant> grant(
+      AccountsAndCatalogs plan, CatalogStore store, Role role, String warehouse) {
+    AccountsAndCatalogs.Home home = plan.catalogs().get(warehouse);
+    if (home == null) {
+      return Optional.empty();
+    }
+    StorageAccess storage = plan.keysOf(home.owner()).toStorage(AccountsAndCatalogs.STORAGE);
+    return Optional.of(
+        new CatalogServer.Grant(
+            () -> store.catalog(warehouse, home.bucket(), storage),
+            Owners.privilege(role, home.owner())));
   }
 }

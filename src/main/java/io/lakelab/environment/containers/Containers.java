@@ -3,11 +3,13 @@ package io.lakelab.environment.containers;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.AccessKeys;
+import io.lakelab.environment.embedded.CatalogServer;
 import io.lakelab.environment.embedded.Owners;
 import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.Jars;
@@ -18,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.testcontainers.containers.Container;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.MinIOContainer;
@@ -96,22 +97,16 @@ record Containers(Docker docker, AccountsAndCatalogs plan) {
           }
         }.withUsername(plan.trinoUser(Role.LEARNER)).withEnv("AWS_EC2_METADATA_DISABLED", "true");
     int version = requireNonNullElse(Ints.tryParse(image.getVersionPart()), Integer.MAX_VALUE);
-    plan.catalogs()
-        .forEach(
-            (name, home) -> {
-              String properties =
-                  plan
-                      .keysOf(home.owner())
-                      .toTrinoCatalog(
-                          name, AccountsAndCatalogs.CATALOG, AccountsAndCatalogs.STORAGE, version)
-                      .entrySet()
-                      .stream()
-                      .map(entry -> entry + "\n")
-                      .collect(joining());
-              trino.withCopyToContainer(
-                  Transferable.of("connector.name=iceberg\n" + properties),
-                  "/etc/trino/catalog/" + name + ".properties");
-            });
+    for (String name : plan.catalogs().keySet()) {
+      Map<String, String> settings =
+          plan.keysOf(plan.catalogs().get(name).owner())
+              .toTrinoCatalog(
+                  name, AccountsAndCatalogs.CATALOG, AccountsAndCatalogs.STORAGE, version);
+      String file = "connector.name=iceberg\n" + Joiner.on('\n').join(settings.entrySet());
+      trino.withCopyToContainer(
+          Transferable.of(file), "/etc/trino/catalog/" + name + ".properties");
+    }
+
     trino
         .withCopyToContainer(
             Transferable.of(
@@ -127,64 +122,48 @@ record Containers(Docker docker, AccountsAndCatalogs plan) {
   private String accounts() {
     StringBuilder script = new StringBuilder("set -e\n");
     plan.buckets().keySet().forEach(bucket -> script.append("mc mb lab/%s\n".formatted(bucket)));
-    plan.keys()
-        .forEach(
-            (role, keys) -> {
-              List<String> resources =
-                  Maps.filterValues(plan.buckets(), role::equals).keySet().stream()
-                      .flatMap(
-                          bucket ->
-                              Stream.of("arn:aws:s3:::" + bucket, "arn:aws:s3:::" + bucket + "/*"))
-                      .toList();
-              JsonNode policy =
-                  AccountsAndCatalogs.JSON.valueToTree(
-                      Map.of(
-                          "Version",
-                          "2012-10-17",
-                          "Statement",
-                          List.of(
-                              Map.of(
-                                  "Effect",
-                                  "Allow",
-                                  "Action",
-                                  List.of("s3:*"),
-                                  "Resource",
-                                  resources))));
-              script.append(
-                  """
-                  printf '%%s\\n' %2$s %3$s | mc admin user add lab
-                  echo '%4$s' > /tmp/policy.json
-                  mc admin policy create lab %1$s /tmp/policy.json
-                  mc admin policy attach lab %1$s --user %2$s
-                  """
-                      .formatted(role.key(), keys.id(), keys.secret(), policy));
-            });
+    for (Role role : Role.values()) {
+      String resources =
+          Maps.filterValues(plan.buckets(), role::equals).keySet().stream()
+              .map("\"arn:aws:s3:::%1$s\", \"arn:aws:s3:::%1$s/*\""::formatted)
+              .collect(joining(", "));
+      script.append(
+          """
+          printf '%%s\\n' %2$s %3$s | mc admin user add lab
+          echo '{"Version": "2012-10-17", "Statement": [
+            {"Effect": "Allow", "Action": ["s3:*"], "Resource": [%4$s]}]}' > /tmp/policy.json
+          mc admin policy create lab %1$s /tmp/policy.json
+          mc admin policy attach lab %1$s --user %2$s
+          """
+              .formatted(
+                  role.key(), plan.keysOf(role).id(), plan.keysOf(role).secret(), resources));
+    }
     return script.toString();
   }
 
   private String trinoRules() {
-    List<Map<String, String>> catalogs = new ArrayList<>();
-    List<Map<String, Object>> queries = new ArrayList<>();
+    ObjectNode rules = AccountsAndCatalogs.JSON.createObjectNode();
     for (Role role : Role.values()) {
-      queries.add(Map.of("user", plan.trinoUser(role), "allow", List.of("execute")));
+      String user = plan.trinoUser(role);
+      rules.withArray("queries").addObject().put("user", user).putArray("allow").add("execute");
       plan.catalogs()
           .forEach(
               (name, home) ->
-                  catalogs.add(
-                      Map.of(
-                          "user",
-                          plan.trinoUser(role),
-                          "catalog",
-                          name,
-                          "allow",
-                          switch (Owners.privilege(role, home.owner())) {
-                            case NONE -> "none";
-                            case READ -> "read-only";
-                            case WRITE, WRITE_ANYWHERE -> "all";
-                          })));
+                  rules
+                      .withArray("catalogs")
+                      .addObject()
+                      .put("user", user)
+                      .put("catalog", name)
+                      .put("allow", allowance(Owners.privilege(role, home.owner()))));
     }
-    return AccountsAndCatalogs.JSON
-        .valueToTree(Map.of("catalogs", catalogs, "queries", queries))
-        .toString();
+    return rules.toString();
+  }
+
+  private static String allowance(CatalogServer.Privilege privilege) {
+    return switch (privilege) {
+      case NONE -> "none";
+      case READ -> "read-only";
+      case WRITE, WRITE_ANYWHERE -> "all";
+    };
   }
 }

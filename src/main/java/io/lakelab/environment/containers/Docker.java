@@ -9,7 +9,6 @@ import com.github.dockerjava.api.model.Ports;
 import com.google.common.base.Strings;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.process.Workspace;
-import io.lakelab.protocol.Reply;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.PinnedVersions;
@@ -93,8 +92,7 @@ final class Docker {
       return container;
     } catch (RuntimeException e) {
       throw EngineError.unavailable(
-          "The container %s (see %s)".formatted(name, workspace.log(name)),
-          Reply.Failed.of(e).causes());
+          "The container %s (see %s)".formatted(name, workspace.log(name)), e);
     }
   }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.TrinoAccess;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.WorkerProcess;
 import io.lakelab.process.Workspace;

@@ -2,7 +2,6 @@ package io.lakelab.environment.embedded;
 
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.process.Workspace;
-import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Wire;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -19,7 +18,7 @@ final class Servers {
       catalog = workspace.own(new CatalogServer(new InetSocketAddress(Wire.LOOPBACK, 0)));
       storage = workspace.own(new StorageServer(workspace.scratch("lakes").getRoot()));
     } catch (Exception e) {
-      throw EngineError.unavailable("The embedded storage or catalog", Reply.Failed.of(e).causes());
+      throw EngineError.unavailable("The embedded storage or catalog", e);
     }
   }
 

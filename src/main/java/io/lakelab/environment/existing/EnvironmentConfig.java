@@ -3,7 +3,7 @@ package io.lakelab.environment.existing;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.TrinoAccess;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.input.TextFile;
 import io.lakelab.result.LakelabException;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.TrinoAccess;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.input.TextFile;
 import io.lakelab.input.YamlNode;
 import io.lakelab.result.LakelabException;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
-import io.lakelab.engine.SparkEngine;
-import io.lakelab.engine.TrinoAccess;
+import io.lakelab.engine.spark.SparkEngine;
+import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.lab.Lab;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +53,7 @@ record ExistingEndpoints(EnvironmentConfig lakehouse, Lab lab, SparkEngine spark
     }
     Map<String, String> settings = new LinkedHashMap<>(Endpoints.super.sparkSettings(role));
     if (lakehouse.spark().mode() != SparkChoice.Mode.LOCAL) {
-      // The worker cannot empty the file system cache of an executor or a Connect server.
+      // An executor or a Connect server has no file system for each key, as the worker has.
       settings.put("fs.s3a.impl.disable.cache", "true");
     }
     return settings;

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * One lake in someone's own environment. Everything that it deletes has the lake's token in its
@@ -86,19 +87,17 @@ final class LakeLease implements Lake.Keeper {
         deleteShared(lake);
       }
       deleteAll(storage, lake.folder());
-      storage.delete(ledgerLocation());
+      storage.delete(manifestLocation());
       strays.forEach(
           stray ->
               terminal.line(
                   "The files at %s were left, since nothing in their path shows that lakelab made them."
                       .formatted(stray)));
     } catch (LakelabException problem) {
-      throw new LakelabException(
-          problem
-              .failure()
-              .saying(
-                  "Could not remove the namespace %s and its files; run lakelab clean. %s"
-                      .formatted(lakeNames.namespace(), problem.getMessage())));
+      throw problem.after(
+          "Could not remove the namespace %s and its files; run lakelab clean."
+              .formatted(lakeNames.namespace()));
+
     } finally {
       returned.countDown();
     }
@@ -108,7 +107,7 @@ final class LakeLease implements Lake.Keeper {
   void save() {
     try (StorageClient storage =
         new StorageClient(endpoints.account(Role.LEARNER).storage(), Duration.ofSeconds(30))) {
-      storage.write(ledgerLocation(), manifest.text());
+      storage.write(manifestLocation(), manifest.text());
     }
   }
 
@@ -144,13 +143,10 @@ final class LakeLease implements Lake.Keeper {
         .location(namespace)
         .filter(location -> location.contains(namespace) && Location.parse(location).isPresent())
         .ifPresent(this::sawTable);
-    catalog
-        .tables(namespace)
-        .forEach(
-            table ->
-                catalog
-                    .load(namespace, table)
-                    .ifPresent(metadata -> sawTable(metadata.location())));
+    for (String table : catalog.tables(namespace)) {
+      catalog.load(namespace, table).map(TableMetadata::location).ifPresent(this::sawTable);
+    }
+
     catalog.drop(namespace);
     return true;
   }
@@ -178,11 +174,11 @@ final class LakeLease implements Lake.Keeper {
 
   private void deleteAll(StorageClient storage, Location prefix) {
     storage.list(prefix, Integer.MAX_VALUE).stream()
-        .filter(object -> !object.equals(ledgerLocation()))
+        .filter(object -> !object.equals(manifestLocation()))
         .forEach(storage::delete);
   }
 
-  private Location ledgerLocation() {
+  private Location manifestLocation() {
     return new Location(
         endpoints.account(Role.LEARNER).bucket(), lakeNames.prefix() + CleanupManifest.FILE);
   }

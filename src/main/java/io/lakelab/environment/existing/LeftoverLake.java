@@ -8,6 +8,7 @@ import io.lakelab.process.Terminal;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A lake that has not been given back, known by its manifest. */
@@ -26,32 +27,26 @@ public final class LeftoverLake {
   static List<LeftoverLake> findAll(
       Endpoints endpoints, Terminal terminal, boolean sparkMayDiffer) {
     Account learner = endpoints.account(Role.LEARNER);
+    List<LeftoverLake> found = new ArrayList<>();
     try (StorageClient storage = new StorageClient(learner.storage(), Duration.ofSeconds(30))) {
-      return storage.folders(new Location(learner.bucket(), LakeNames.MARK)).stream()
-          .filter(
-              folder ->
-                  folder.key().matches(LakeNames.MARK + "[0-9a-f]{12}/")
-                      && storage.beginning(folder.resolve(CleanupManifest.FILE), 1).isPresent())
-          .flatMap(
-              folder ->
-                  CleanupManifest.parse(
-                          storage.readText(folder.resolve(CleanupManifest.FILE)),
-                          folder.key().replace("/", ""))
-                      .stream()
-                      .map(
-                          manifest ->
-                              new LeftoverLake(
-                                  manifest,
-                                  folder,
-                                  new LakeLease(
-                                      endpoints,
-                                      LakeNames.of(
-                                          manifest.namespace(), folder.key().replace("/", "")),
-                                      manifest,
-                                      terminal,
-                                      sparkMayDiffer))))
-          .toList();
+      for (Location folder : storage.folders(new Location(learner.bucket(), LakeNames.MARK))) {
+        String token = folder.key().replace("/", "");
+        Location file = folder.resolve(CleanupManifest.FILE);
+        CleanupManifest manifest =
+            token.matches(LakeNames.MARK + "[0-9a-f]{12}") && storage.beginning(file, 1).isPresent()
+                ? CleanupManifest.parse(storage.readText(file), token).orElse(null)
+                : null;
+        if (manifest != null) {
+          LakeNames names = LakeNames.of(manifest.namespace(), token);
+          found.add(
+              new LeftoverLake(
+                  manifest,
+                  folder,
+                  new LakeLease(endpoints, names, manifest, terminal, sparkMayDiffer)));
+        }
+      }
     }
+    return found;
   }
 
   /** Whether its run is still going, or may be, on another machine. */

@@ -70,14 +70,28 @@ public record Roster(Path environmentFile, CsvFile sheet, List<Entry> entries, S
     return new Roster(environmentFile, sheet, entries.stream().filter(chosen).toList(), people);
   }
 
+  /** The environment of each row that completes the file. The others are reported one by one. */
+  public Map<Entry, EnvironmentConfig> lakehouses() {
+    Map<Entry, EnvironmentConfig> lakehouses = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      try {
+        lakehouses.put(entry, lakehouse(entry));
+      } catch (LakelabException incomplete) {
+        // Asking for this row alone throws the same.
+      }
+    }
+    return lakehouses;
+  }
+
   /** The environment of one row. A variable that is no column comes from the process's own. */
-  public EnvironmentConfig lakehouse(Entry entry) {
-    return EnvironmentFile.read(
-        environmentFile,
-        variable ->
-            sheet.indexOf(variable) < 0
-                ? System.getenv(variable)
-                : sheet.cell(entry.row(), variable),
-        people);
+  EnvironmentConfig lakehouse(Entry entry) {
+    try {
+      return EnvironmentFile.read(
+          environmentFile,
+          name -> sheet.indexOf(name) < 0 ? System.getenv(name) : sheet.cell(entry.row(), name),
+          people);
+    } catch (LakelabException problem) {
+      throw sheet.error(entry.row(), "With this row: " + problem.getMessage());
+    }
   }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import io.lakelab.diagnosis.PortProbe;
-import io.lakelab.engine.SparkEngine;
+import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.environment.LocalSpark;
 import io.lakelab.environment.SparkJars;
 import io.lakelab.input.TextFile;

@@ -57,20 +57,7 @@ public final class Feedback {
     String reason =
         mark.score() == null && mark.standing() != GradeStatus.MISSING ? WAITING : mark.reason();
 
-    return new StudentGrade(
-        mark.student(),
-        mark.standing(),
-        mark.score(),
-        mark.maximum(),
-        reason,
-        mark.submissionHash(),
-        mark.rubricHash(),
-        items,
-        mark.mistakes(),
-        mark.errors(),
-        mark.notes(),
-        mark.tables(),
-        mark.override());
+    return mark.withReason(reason).withItems(items);
   }
 
   public static String page(StudentGrade mark, Lab lab) {

@@ -4,6 +4,7 @@ import io.lakelab.program.CodeError;
 import io.lakelab.result.Failure;
 import io.lakelab.result.SnapshotHistory;
 import io.lakelab.result.Status;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the student should know besides
  * @param override the instructor's reason for changing the mark, or empty
  */
+@RecordBuilder
 public record StudentGrade(
     Student student,
     GradeStatus standing,
@@ -29,7 +31,8 @@ public record StudentGrade(
     List<CodeError> errors,
     List<String> notes,
     List<SnapshotHistory> tables,
-    String override) {
+    String override)
+    implements StudentGradeBuilder.With {
   /** One check of the rubric. One that was not run is for the instructor to settle. */
   public record Item(
       String name,
@@ -96,53 +99,10 @@ public record StudentGrade(
 
   /** A standing without a grade takes the score away. */
   public StudentGrade standing(GradeStatus other, String why) {
-    return new StudentGrade(
-        student,
-        other,
-        other.hasGrade() ? earned() : null,
-        maximum,
-        why,
-        submissionHash,
-        rubricHash,
-        items,
-        mistakes,
-        errors,
-        notes,
-        tables,
-        override);
+    return withStanding(other).withScore(other.hasGrade() ? earned() : null).withReason(why);
   }
 
   public StudentGrade of(Student other) {
-    return new StudentGrade(
-        other,
-        standing,
-        score,
-        maximum,
-        reason,
-        submissionHash,
-        rubricHash,
-        items,
-        mistakes,
-        errors,
-        notes,
-        tables,
-        override);
-  }
-
-  public StudentGrade with(List<CodeError> codeErrors, List<String> moreNotes) {
-    return new StudentGrade(
-        student,
-        standing,
-        score,
-        maximum,
-        reason,
-        submissionHash,
-        rubricHash,
-        items,
-        mistakes,
-        codeErrors,
-        moreNotes,
-        tables,
-        override);
+    return withStudent(other);
   }
 }

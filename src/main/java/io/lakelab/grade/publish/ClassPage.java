@@ -1,10 +1,12 @@
 package io.lakelab.grade.publish;
 
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.net.UrlEscapers;
+import com.google.common.primitives.Longs;
 import io.lakelab.grade.model.Feedback;
 import io.lakelab.grade.model.Rubric;
 import io.lakelab.grade.model.StudentGrade;
@@ -12,12 +14,13 @@ import io.lakelab.report.ResultGrid;
 import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The class as its page shows it.
@@ -31,42 +34,31 @@ public record ClassPage(
 
   static ClassPage of(
       List<StudentGrade> marks, Rubric rubric, List<StudentGrade> earlier, List<String> gradebook) {
-    Map<String, StudentGrade> before =
-        earlier.stream()
-            .collect(
-                Collectors.toMap(
-                    mark -> mark.student().name(), mark -> mark, (first, again) -> again));
+    Map<String, StudentGrade> before = new HashMap<>();
+    earlier.forEach(mark -> before.put(mark.student().name(), mark));
+    List<String> changes = new ArrayList<>();
+    for (StudentGrade mark : marks) {
+      StudentGrade old = before.get(mark.student().name());
+      if (old != null && !old.brief().equals(mark.brief())) {
+        changes.add(change(old, mark));
+      }
+    }
     return new ClassPage(
-        marks,
-        rubric.checks().stream().map(Scenario::name).toList(),
-        marks.stream()
-            .flatMap(
-                mark ->
-                    Stream.ofNullable(before.get(mark.student().name()))
-                        .filter(old -> !old.brief().equals(mark.brief()))
-                        .map(old -> change(old, mark)))
-            .toList(),
-        gradebook);
+        marks, Lists.transform(rubric.checks(), Scenario::name), changes, gradebook);
   }
 
   /**
    * How many students have a score in each tenth of the maximum, and last, how many have it all.
    */
   public List<Long> distribution() {
-    return IntStream.rangeClosed(0, BANDS)
-        .mapToObj(
-            band ->
-                marks.stream()
-                    .filter(
-                        mark ->
-                            mark.score() != null
-                                && mark.score()
-                                        .multiply(BigDecimal.valueOf(BANDS))
-                                        .divide(mark.maximum(), 0, RoundingMode.DOWN)
-                                        .intValue()
-                                    == band)
-                    .count())
-        .toList();
+    long[] counts = new long[BANDS + 1];
+    for (StudentGrade mark : marks) {
+      if (mark.score() != null) {
+        BigDecimal tenths = mark.score().multiply(BigDecimal.valueOf(BANDS));
+        counts[tenths.divideToIntegralValue(mark.maximum()).intValue()]++;
+      }
+    }
+    return Longs.asList(counts);
   }
 
   public List<Multiset.Entry<String>> commonestMistakes() {
@@ -95,35 +87,25 @@ public record ClassPage(
     return new ResultGrid(
         "Student",
         Stream.concat(Stream.of("Score"), checks.stream()).toList(),
-        IntStream.range(0, marks.size())
-            .mapToObj(
-                i -> {
-                  StudentGrade mark = marks.get(i);
-                  Map<String, StudentGrade.Item> items =
-                      Maps.uniqueIndex(mark.items(), StudentGrade.Item::name);
-                  Stream<ResultGrid.Cell> cells =
-                      checks.stream()
-                          .map(items::get)
-                          .map(
-                              item ->
-                                  item == null
-                                      ? new ResultGrid.Cell(Status.NOT_RUN, "", "")
-                                      : new ResultGrid.Cell(
-                                          item.status(),
-                                          item.status() == Status.NOT_RUN
-                                              ? "review"
-                                              : StudentGrade.text(item.earned()),
-                                          ""));
-                  return new ResultGrid.Row(
-                      mark.student().name(),
-                      Stream.concat(
-                              Stream.of(
-                                  new ResultGrid.Cell(
-                                      Feedback.tone(mark), mark.brief(), "#check-" + i)),
-                              cells)
-                          .toList());
-                })
-            .toList());
+        IntStream.range(0, marks.size()).mapToObj(this::row).toList());
+  }
+
+  private ResultGrid.Row row(int position) {
+    StudentGrade mark = marks.get(position);
+    Map<String, StudentGrade.Item> items = Maps.uniqueIndex(mark.items(), StudentGrade.Item::name);
+    List<ResultGrid.Cell> cells = new ArrayList<>();
+    cells.add(new ResultGrid.Cell(Feedback.tone(mark), mark.brief(), "#check-" + position));
+    checks.forEach(check -> cells.add(cell(items.get(check))));
+    return new ResultGrid.Row(mark.student().name(), cells);
+  }
+
+  private static ResultGrid.Cell cell(StudentGrade.@Nullable Item item) {
+    return item == null
+        ? ResultGrid.Cell.EMPTY
+        : new ResultGrid.Cell(
+            item.status(),
+            item.status() == Status.NOT_RUN ? "review" : StudentGrade.text(item.earned()),
+            "");
   }
 
   public static String feedbackLink(StudentGrade mark) {

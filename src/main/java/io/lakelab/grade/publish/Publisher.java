@@ -1,16 +1,14 @@
 package io.lakelab.grade.publish;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import io.lakelab.grade.model.Feedback;
 import io.lakelab.grade.model.GradeStatus;
 import io.lakelab.grade.model.Rubric;
 import io.lakelab.grade.model.StudentGrade;
 import io.lakelab.grade.state.GivenGrades;
 import io.lakelab.grade.state.GradingState;
-import io.lakelab.input.CsvFile;
+import io.lakelab.input.Folder;
 import io.lakelab.process.Terminal;
 import io.lakelab.report.Html;
 import io.lakelab.report.Json;
@@ -29,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,7 +35,6 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
   public static final String MARKS = "marks.json";
   private static final String GRADES = "grades.csv";
   private static final String GRADEBOOK = "gradebook.csv";
-  private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-].*|[\t\r].*", Pattern.DOTALL);
 
   /**
    * The first lab that is graded into a folder has its top. Any other gets a folder of its own
@@ -63,7 +59,7 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
           .equals(lab);
     } catch (IOException | IllegalArgumentException goneOrDamaged) {
       List<String> labs =
-          Stream.of(requireNonNullElse(folder.resolve("state").toFile().list(), new String[0]))
+          Folder.names(folder.resolve("state"))
               .filter(name -> Files.exists(folder.resolve("state/" + name + "/published.json")))
               .filter(name -> Files.notExists(folder.resolve("labs").resolve(name)))
               .toList();
@@ -72,32 +68,13 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
   }
 
   /** Each student is a check, which passes if they have a grade. */
-  public static List<Check> checks(List<StudentGrade> marks) {
-    return marks.stream()
-        .map(
-            mark ->
-                mark.score() != null
-                    ? new Check(
-                        "Students",
-                        mark.student().name(),
-                        "",
-                        List.of(),
-                        Status.PASSED,
-                        0,
-                        null,
-                        mark.brief(),
-                        List.of(),
-                        mark.tables())
-                    : Check.failed(
-                        mark.standing().label(),
-                        mark.student().name(),
-                        Failure.of(
-                            mark.standing() == GradeStatus.NOT_GRADED
-                                ? Owner.ENVIRONMENT
-                                : Owner.LAB,
-                            Exit.FAILED,
-                            mark.reason())))
-        .toList();
+  public static Check check(StudentGrade mark) {
+    String name = mark.student().name();
+    Owner owner = mark.standing() == GradeStatus.NOT_GRADED ? Owner.ENVIRONMENT : Owner.LAB;
+    return mark.score() != null
+        ? Check.passed("Students", name).withReason(mark.brief()).withTables(mark.tables())
+        : Check.failed(
+            mark.standing().label(), name, Failure.of(owner, Exit.FAILED, mark.reason()));
   }
 
   /** Writes the marks, and keeps them as those that the next run's are compared with. */
@@ -122,7 +99,7 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
     }
     output.delete(name -> name.matches("(feedback|gradescope)/.*") && !personal.containsKey(name));
     personal.forEach(output::write);
-    output.write(GRADES, grades(marks));
+    output.write(GRADES, GradesCsv.of(marks));
     output.write(
         MARKS,
         Json.text(
@@ -179,14 +156,13 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
     if (!view.changes().isEmpty()) {
       terminal.line("\nMarks that changed:\n  " + String.join("\n  ", view.changes()));
     }
-    marks.stream()
-        .filter(mark -> mark.score() == null)
-        .forEach(
-            mark ->
-                terminal.line(
-                    Status.NOT_RUN,
-                    mark.standing().label(),
-                    ": %s. %s".formatted(mark.student().name(), mark.reason())));
+    for (StudentGrade mark : Iterables.filter(marks, mark -> mark.score() == null)) {
+      terminal.line(
+          Status.NOT_RUN,
+          mark.standing().label(),
+          ": " + mark.student().name() + ". " + mark.reason());
+    }
+
     view.gradebook().forEach(terminal::line);
     terminal.line(
         "\n%d of %d students have a grade in %s (%s)"
@@ -201,56 +177,5 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
                 output.folder().resolve(GRADES),
                 output.folder().resolve("feedback"),
                 output.index()));
-  }
-
-  private String grades(List<StudentGrade> marks) {
-    Stream<List<String>> rows =
-        marks.stream()
-            .map(
-                mark ->
-                    List.of(
-                        mark.student().name(),
-                        mark.scoreText(),
-                        StudentGrade.text(mark.maximum()),
-                        mark.standing().label(),
-                        mark.student().late() ? "late" : "",
-                        mark.student().ids().stream().findFirst().orElse(""),
-                        mark.items().isEmpty() ? "" : StudentGrade.text(mark.earned()),
-                        mark.reason(),
-                        mark.mistakes().stream()
-                            .map(StudentGrade.Mistake::name)
-                            .collect(joining("; ")),
-                        mark.override(),
-                        mark.submissionHash(),
-                        mark.rubricHash(),
-                        mark.items().stream()
-                            .filter(item -> item.status() == Status.FAILED)
-                            .map(StudentGrade.Item::name)
-                            .collect(joining("; "))));
-    List<String> header =
-        List.of(
-            "student",
-            "score",
-            "max_score",
-            "status",
-            "late",
-            "id",
-            "points_earned",
-            "reason",
-            "mistakes",
-            "override",
-            "submission_sha256",
-            "rubric_sha256",
-            "checks_not_met");
-    return CsvFile.format(
-        Stream.concat(
-                Stream.of(header),
-                rows.map(
-                    row ->
-                        row.stream()
-                            .map(cell -> FORMULA.matcher(cell).matches() ? "'" + cell : cell)
-                            .toList()))
-            .toList(),
-        ',');
   }
 }

@@ -55,7 +55,9 @@ public final class ExecutionScorer {
     }
     mark =
         Json.rewritten(
-                mark.with(execution.errors(), notes(execution)), StudentGrade.class, keys::maskData)
+                mark.withErrors(execution.errors()).withNotes(notes(execution)),
+                StudentGrade.class,
+                keys::maskData)
             .of(student);
     workspace.holdIfInterrupted();
     state.save(student, new GradingState.Scored(basis(execution), mark));

@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** The instructor's own decisions, with reasons, in a file that outlives regrading. */
@@ -61,23 +60,20 @@ public final class Overrides {
       if (entry.at("score").isPresent()) {
         points(entry.at("score"), rubric.maximum());
       }
-      entry
-          .at("checks")
-          .entries()
-          .forEach(
-              (name, given) ->
-                  points(
-                      given,
-                      Rubric.points(
-                          Optional.ofNullable(checks.get(name))
-                              .orElseThrow(
-                                  () ->
-                                      given.error(
-                                          "The rubric has no check \"%s\".%s"
-                                              .formatted(
-                                                  name,
-                                                  ClosestMatch.hint(name, checks.keySet())))))));
+      for (Map.Entry<String, YamlNode> given : entry.at("checks").entries().entrySet()) {
+        String name = given.getKey();
+        Scenario check = checks.get(name);
+        if (check == null) {
+          throw given
+              .getValue()
+              .error(
+                  "The rubric has no check \"%s\".%s"
+                      .formatted(name, ClosestMatch.hint(name, checks.keySet())));
+        }
+        points(given.getValue(), Rubric.points(check));
+      }
     }
+
     return new Overrides(entries);
   }
 
@@ -118,26 +114,13 @@ public final class Overrides {
           mark.reason()
               + " The override leaves checks unsettled: settle them all, or give a score.");
     }
-    BigDecimal score =
-        checks.isEmpty()
-            ? points(entry.at("score"), mark.maximum())
-            : items.stream()
-                .map(StudentGrade.Item::earned)
-                .reduce(BigDecimal.ZERO, BigDecimal::add);
-    return new StudentGrade(
-        mark.student(),
-        GradeStatus.GRADED,
-        score,
-        mark.maximum(),
-        "",
-        mark.submissionHash(),
-        mark.rubricHash(),
-        items,
-        mark.mistakes(),
-        mark.errors(),
-        mark.notes(),
-        mark.tables(),
-        entry.at("reason").text().strip());
+    StudentGrade settled =
+        mark.withItems(items)
+            .standing(GradeStatus.GRADED, "")
+            .withOverride(entry.at("reason").text().strip());
+    return checks.isEmpty()
+        ? settled.withScore(points(entry.at("score"), mark.maximum()))
+        : settled;
   }
 
   @CanIgnoreReturnValue

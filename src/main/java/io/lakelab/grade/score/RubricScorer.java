@@ -61,20 +61,11 @@ public final class RubricScorer {
             .map(check -> item(check, requireNonNull(checks.get(check))))
             .toList();
     StudentGrade mark =
-        new StudentGrade(
-            student,
-            GradeStatus.GRADED,
-            null,
-            rubric.maximum(),
-            "",
-            submissionHash,
-            rubric.hash(),
-            items,
-            mistakes(items, host),
-            List.of(),
-            List.of(),
-            lake.tableResolver().seen().stream().map(Snapshots::history).toList(),
-            "");
+        StudentGrade.without(student, GradeStatus.GRADED, "", rubric, submissionHash)
+            .withItems(items)
+            .withMistakes(mistakes(items, host))
+            .withTables(lake.tableResolver().seen().stream().map(Snapshots::history).toList());
+
     return items.stream()
         .filter(item -> item.status() == Status.NOT_RUN)
         .findFirst()
@@ -149,25 +140,15 @@ public final class RubricScorer {
   private static StudentGrade.Item item(Scenario scenario, Check check) {
     BigDecimal points = Rubric.points(scenario);
     Failure failure = check.failure();
-    if (failure != null && Deadline.isTimeOut(failure)) {
-      return new StudentGrade.Item(
-          scenario.name(),
-          Rubric.handout(scenario),
-          Rubric.isHidden(scenario),
-          points,
-          BigDecimal.ZERO,
-          Status.NOT_RUN,
-          null,
-          "A check of the table ran out of time");
-    }
+    boolean timedOut = failure != null && Deadline.isTimeOut(failure);
     return new StudentGrade.Item(
         scenario.name(),
         Rubric.handout(scenario),
         Rubric.isHidden(scenario),
         points,
         check.status() == Status.PASSED ? points : BigDecimal.ZERO,
-        check.status(),
-        failure,
-        check.reason());
+        timedOut ? Status.NOT_RUN : check.status(),
+        timedOut ? null : failure,
+        timedOut ? "A check of the table ran out of time" : check.reason());
   }
 }

@@ -12,7 +12,6 @@ import io.lakelab.engine.Snapshots;
 import io.lakelab.engine.TableResolver;
 import io.lakelab.environment.existing.Roster;
 import io.lakelab.lab.Lab;
-import io.lakelab.result.LakelabException;
 import io.lakelab.storage.Location;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -31,13 +30,11 @@ public final class TableOwners {
 
   public TableOwners(Roster roster, Lab lab) {
     this.lab = lab;
-    for (Roster.Entry entry : roster.entries()) {
-      try {
-        accounts.put(entry, requireNonNull(roster.lakehouse(entry).accounts().get(Role.LEARNER)));
-      } catch (LakelabException incomplete) {
-        // That row is reported by itself, and leads to no table.
-      }
-    }
+    roster
+        .lakehouses()
+        .forEach(
+            (entry, file) ->
+                accounts.put(entry, requireNonNull(file.accounts().get(Role.LEARNER))));
   }
 
   /** Why the table may be someone else's, or nothing if it is this row's. */

@@ -1,26 +1,23 @@
 package io.lakelab.grade.state;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakelab.grade.model.Student;
 import io.lakelab.grade.model.StudentGrade;
 import io.lakelab.input.CsvFile;
+import io.lakelab.input.Folder;
 import io.lakelab.input.TextFile;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
 import io.lakelab.report.ReportFolder;
 import io.lakelab.result.LakelabException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What grading keeps of one lab between runs: the class, and for each student a lake and what came
@@ -71,7 +68,7 @@ public record GradingState(Path folder) {
         .filter(Files::isDirectory)
         .map(
             members ->
-                children(members).filter(file -> file.toString().endsWith(".json")).toList());
+                Folder.entries(members).filter(file -> file.toString().endsWith(".json")).toList());
   }
 
   Path memberFile(Student student) {
@@ -84,7 +81,7 @@ public record GradingState(Path folder) {
 
   /** The mark of everyone whose code has been run. */
   List<StudentGrade> allScored() {
-    return children(folder.resolve("students"))
+    return Folder.entries(folder.resolve("students"))
         .flatMap(student -> read(student.resolve("mark.json"), Scored.class).stream())
         .map(Scored::mark)
         .toList();
@@ -140,12 +137,6 @@ public record GradingState(Path folder) {
         folder.resolve(name),
         TextFile.byteOrderMark(sheet) + TextFile.read(sheet, CsvFile.LIMIT_BYTES));
     return name;
-  }
-
-  private static Stream<Path> children(Path parent) {
-    return Stream.of(requireNonNullElse(parent.toFile().listFiles(), new File[0]))
-        .map(File::toPath)
-        .sorted();
   }
 
   public void save(Student student, Execution execution) {

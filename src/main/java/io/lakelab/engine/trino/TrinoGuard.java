@@ -1,7 +1,9 @@
-package io.lakelab.guard;
+package io.lakelab.engine.trino;
 
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.lakelab.guard.StatementGuard;
+import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.SyntaxTree;
 import io.lakelab.table.Rows;
 import io.trino.grammar.sql.SqlBaseLexer;
@@ -17,7 +19,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CommonTokenStream;
 
 /** The guard of a connection to Trino. */
-public final class TrinoGuard extends StatementGuard {
+final class TrinoGuard extends StatementGuard {
   /** These read, or change the session alone. */
   private static final String HARMLESS =
       "StatementDefault|Use|Explain|(Show|Describe|Reset).*|Set(Session.*|TimeZone|Path|Role)"
@@ -54,14 +56,13 @@ public final class TrinoGuard extends StatementGuard {
   private final Map<String, SyntaxTree> prepared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /** A guard for a connection whose current schema is empty while it has none. */
-  public TrinoGuard(
-      WriteScope scope, Supplier<String> currentSchema, Function<String, Rows> engine) {
+  TrinoGuard(WriteScope scope, Supplier<String> currentSchema, Function<String, Rows> engine) {
     super(scope, engine);
     this.currentSchema = currentSchema;
   }
 
   @Override
-  Optional<SyntaxTree> parse(String sql) {
+  protected Optional<SyntaxTree> parse(String sql) {
     Optional<SyntaxTree> statement =
         SyntaxTree.parse(sql, TrinoGuard::parser, SqlBaseParser::singleStatement)
             .map(whole -> whole.children().get(0));
@@ -73,7 +74,7 @@ public final class TrinoGuard extends StatementGuard {
   }
 
   @Override
-  Runnable check(SyntaxTree statement) {
+  protected Runnable check(SyntaxTree statement) {
     if (statement.is("ExplainAnalyze")) {
       return check(statement.lastChild());
     } else if (statement.is("Prepare")) {

@@ -1,12 +1,12 @@
-package io.lakelab.engine;
+package io.lakelab.engine.spark;
 
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.lakelab.diagnosis.EngineError;
+import io.lakelab.engine.AnswerCache;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.WorkerProcess;
 import io.lakelab.process.Workspace;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,14 +35,11 @@ public final class SparkEngine implements AutoCloseable {
 
   private static final int ANSWERS_KEPT = 16;
 
-  /** Spark's catalog cache forgets a table after 30 s, which a scenario can tell. */
-  private static final Duration TELLING_WAIT = Duration.ofSeconds(20);
-
   private final Launcher launcher;
   private final Workspace workspace;
   private final AtomicInteger sessions = new AtomicInteger();
   private final AnswerCache answers = new AnswerCache(ANSWERS_KEPT);
-  private final StorageKeyGate gate = new StorageKeyGate(TELLING_WAIT);
+
   private final Queue<WorkerProcess> processes = new ConcurrentLinkedQueue<>();
   private volatile Map<String, String> versions = Map.of();
 
@@ -85,20 +82,13 @@ public final class SparkEngine implements AutoCloseable {
     return answers;
   }
 
-  boolean isTunable() {
+  public boolean isTunable() {
     return launcher.isTunable();
   }
 
-  /**
-   * How often so far a process has ended, or a session has waited long enough to lose its cache.
-   */
-  public int upsets() {
-    return (int) processes.stream().filter(process -> !process.isAlive()).count()
-        + gate.longWaits();
-  }
-
-  StorageKeyGate gate() {
-    return gate;
+  /** How many of its processes have ended so far. */
+  public long endings() {
+    return processes.stream().filter(process -> !process.isAlive()).count();
   }
 
   int newSessionId() {

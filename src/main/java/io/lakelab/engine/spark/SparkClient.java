@@ -1,17 +1,21 @@
-package io.lakelab.engine;
+package io.lakelab.engine.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
-import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
-import io.lakelab.guard.SparkGuard;
-import io.lakelab.guard.WriteScope;
+import io.lakelab.engine.Answer;
+import io.lakelab.engine.Connector;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Journal;
+import io.lakelab.engine.LakeNames;
+import io.lakelab.engine.Need;
+import io.lakelab.engine.SqlSession;
+import io.lakelab.process.Cache;
 import io.lakelab.process.WorkerProcess;
 import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
@@ -55,8 +59,7 @@ public final class SparkClient implements SqlSession {
   private static final Logger LOG = LoggerFactory.getLogger(SparkClient.class);
 
   private final WorkerProcess process;
-  private final StorageKeyGate gate;
-  private final Map<String, String> storageSettings;
+
   private final int id;
   private final Duration limit;
   private final Journal journal;
@@ -65,37 +68,30 @@ public final class SparkClient implements SqlSession {
   private final SparkGuard guard;
   private String framePath = "";
 
-  SparkClient(
-      SparkEngine engine,
-      Map<String, String> settings,
-      WriteScope writes,
-      Duration limit,
-      Journal journal) {
+  SparkClient(SparkEngine engine, Map<String, String> account, Connector.Terms terms) {
+    Map<String, String> settings =
+        new LinkedHashMap<>(
+            engine.isTunable() && !terms.needs().contains(Need.STOCK_SETTINGS)
+                ? SMALL_DATA
+                : Map.of());
+    settings.putAll(account);
     this.process = engine.process();
-    this.gate = engine.gate();
-
     this.id = engine.newSessionId();
-    this.limit = limit;
-    this.journal = journal;
-    Request.OpenSession open = new Request.OpenSession(id, new LinkedHashMap<>(settings));
-    this.storageSettings = open.storageSettings();
+    this.limit = terms.limit();
+    this.journal = terms.journal();
     this.guard =
         new SparkGuard(
-            writes, settings.keySet(), this::parse, sql -> call(new Request.Sql(id, sql)).rows());
-    call(open);
+            terms.writes(),
+            settings.keySet(),
+            this::parse,
+            sql -> call(new Request.Sql(id, sql)).rows());
+    call(new Request.OpenSession(id, settings));
   }
 
   @Override
   public Answer run(String sql) {
     return journal.answer(
-        Engine.SPARK,
-        sql,
-        () -> {
-          Runnable afterwards = guard.check(sql);
-          Answer answer = call(new Request.Sql(id, sql));
-          afterwards.run();
-          return answer;
-        });
+        Engine.SPARK, sql, () -> guard.run(sql, () -> call(new Request.Sql(id, sql))));
   }
 
   /** Makes a file the current DataFrame. Of the options, {@code schema} declares the columns. */
@@ -138,9 +134,8 @@ public final class SparkClient implements SqlSession {
   }
 
   /** The name of a view that has the rows of a small, unchanging relation in memory. */
-  String hold(String relation) {
-    String view =
-        LakeNames.MARK + Hashing.sha256().hashString(relation, UTF_8).toString().substring(0, 16);
+  public String hold(String relation) {
+    String view = LakeNames.MARK + Cache.key(relation);
     if (!held.contains(view)) {
       call(new Request.Hold(id, "SELECT * FROM " + relation, view));
       held.add(view);
@@ -148,8 +143,8 @@ public final class SparkClient implements SqlSession {
     return view;
   }
 
-  /** Whether the process that holds the session still runs. */
-  boolean isAlive() {
+  @Override
+  public boolean isAlive() {
     return process.isAlive();
   }
 
@@ -197,7 +192,7 @@ public final class SparkClient implements SqlSession {
 
   private void exchange(Request request, Consumer<Reply> replies) {
     try {
-      gate.take(storageSettings, () -> process.call(request, limit, replies));
+      process.call(request, limit, replies);
     } catch (WorkerProcess.Trouble e) {
       throw EngineError.of(Engine.SPARK.label(), e.causes());
     }

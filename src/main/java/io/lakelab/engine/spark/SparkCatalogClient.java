@@ -1,7 +1,8 @@
-package io.lakelab.engine;
+package io.lakelab.engine.spark;
 
 import com.google.common.collect.Streams;
 import io.lakelab.catalog.CatalogClient;
+import io.lakelab.engine.Engine;
 import io.lakelab.result.LakelabException;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
@@ -12,16 +13,8 @@ import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 
 /** A catalog that the kit has no client for, such as a Hive metastore, reached through Spark. */
-final class SparkCatalogClient implements CatalogClient {
-  private final Supplier<SparkClient> spark;
-  private final StorageClient storage;
-  private final String catalog;
-
-  SparkCatalogClient(Supplier<SparkClient> uncachedSession, StorageClient storage, String catalog) {
-    this.spark = uncachedSession;
-    this.storage = storage;
-    this.catalog = Engine.SPARK.identifier(catalog);
-  }
+public record SparkCatalogClient(Supplier<SparkClient> spark, StorageClient storage, String catalog)
+    implements CatalogClient {
 
   @Override
   public boolean hasNamespace(String namespace) {
@@ -30,7 +23,7 @@ final class SparkCatalogClient implements CatalogClient {
 
   @Override
   public List<String> namespaces() {
-    return column("SHOW NAMESPACES IN " + catalog, 0);
+    return column("SHOW NAMESPACES IN " + Engine.SPARK.identifier(catalog), 0);
   }
 
   @Override
@@ -68,13 +61,10 @@ final class SparkCatalogClient implements CatalogClient {
 
   @Override
   public void drop(String namespace) {
-    tables(namespace)
-        .forEach(
-            table ->
-                spark
-                    .get()
-                    .run(
-                        "DROP TABLE %s.%s".formatted(name(namespace), Engine.SPARK.quoted(table))));
+    for (String table : tables(namespace)) {
+      spark.get().run("DROP TABLE %s.%s".formatted(name(namespace), Engine.SPARK.quoted(table)));
+    }
+
     spark.get().run("DROP NAMESPACE " + name(namespace));
   }
 
@@ -84,7 +74,7 @@ final class SparkCatalogClient implements CatalogClient {
   }
 
   private String name(String namespace) {
-    return catalog + "." + Engine.SPARK.identifier(namespace);
+    return Engine.SPARK.identifier(catalog) + "." + Engine.SPARK.identifier(namespace);
   }
 
   private List<String> column(String sql, int position) {

@@ -1,4 +1,4 @@
-package io.lakelab.engine;
+package io.lakelab.engine.trino;
 
 import java.net.URI;
 import java.util.Map;

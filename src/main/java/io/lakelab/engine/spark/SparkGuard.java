@@ -1,4 +1,4 @@
-package io.lakelab.guard;
+package io.lakelab.engine.spark;
 
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -7,6 +7,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import io.lakelab.guard.StatementGuard;
+import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.SyntaxTree;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Rows;
@@ -22,7 +24,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The guard of a Spark session, whichever Spark it is on. */
-public final class SparkGuard extends StatementGuard {
+final class SparkGuard extends StatementGuard {
   /** These read, or change the session alone. */
   private static final String HARMLESS =
       "StatementDefault|(Show|Describe|Use|Refresh|Reset|Fail).*|.*Variable|.*CursorStatement"
@@ -81,7 +83,7 @@ public final class SparkGuard extends StatementGuard {
   private final Set<String> otherViews = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /** A guard for a session that was opened with settings of these names. */
-  public SparkGuard(
+  SparkGuard(
       WriteScope scope,
       Set<String> settings,
       Function<String, Optional<SyntaxTree>> parser,
@@ -92,24 +94,24 @@ public final class SparkGuard extends StatementGuard {
   }
 
   /** Refuses a DataFrame's write to a table outside the scope. */
-  public void checkWrite(String table, Map<String, String> properties) {
+  void checkWrite(String table, Map<String, String> properties) {
     scope.require(holdsTable(name(table)), table);
     properties.forEach((key, value) -> checkProperty(key, value));
   }
 
   /** Notes a temp view that has been made of the files at a path. */
-  public void sawTempView(String view, String path) {
+  void sawTempView(String view, String path) {
     tempViews.put(unquoted(view), scope.holdsPath(path));
   }
 
   @Override
-  Optional<SyntaxTree> parse(String sql) {
+  protected Optional<SyntaxTree> parse(String sql) {
     // Spark fills its own variables in before it parses.
     return sql.contains("${") ? Optional.empty() : parser.apply(sql);
   }
 
   @Override
-  Runnable check(SyntaxTree statement) {
+  protected Runnable check(SyntaxTree statement) {
     if (statement.is("Explain")) {
       // These two run while they are analysed.
       return statement.lastChild().is("Call|VisitExecuteImmediate")

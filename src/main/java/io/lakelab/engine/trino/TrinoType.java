@@ -1,4 +1,4 @@
-package io.lakelab.engine;
+package io.lakelab.engine.trino;
 
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
