@@ -1,10 +1,10 @@
 @import io.lakelab.report.ResultGrid
 @import io.lakelab.result.Results
-@import java.util.List
+@import java.util.Set
 @import java.util.Map
 @param Results results
 @param ResultGrid grid
-@param Map<String, List<String>> drift
+@param Map<String, Set<String>> drift
 @template.page(title = results.outcome() + ": " + results.subject(), body = @`
 @template.verdict(results = results)
 @for(var section : drift.entrySet())

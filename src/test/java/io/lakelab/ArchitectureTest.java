@@ -4,11 +4,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +39,7 @@ class ArchitectureTest {
               "page",
               "environment..",
               "timeline",
-              "engine",
+              "engine..",
               "storage catalog",
               "guard history diagnosis",
               "lab",
@@ -54,6 +57,13 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("test-classes"))
           .importPackages("io.lakelab");
+
+  private static final JavaClasses WITH_USERS =
+      new ClassFileImporter().importPackages("io.lakelab", "gg.jte.generated");
+
+  /** Main classes, what Cucumber or Hadoop makes, and what a processor generates. */
+  private static final String LOADED_BY_NAME =
+      ".*(Worker|ArchiveWriter|CatalogMain|StepFactory|CucumberRun|PerKeyFileSystem|Builder)";
 
   @Test
   void importsPointDown() {
@@ -108,6 +118,55 @@ class ArchitectureTest {
             "org.apache.spark..",
             "org.apache.hadoop..",
             "scala..")
+        .check(KIT);
+  }
+
+  @Test
+  void theMarkedApiIsWhatTheManualPromises() {
+    assertThat(KIT.stream().filter(type -> type.isAnnotatedWith(API.class)).map(JavaClass::getName))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(
+                    "junit.Labs",
+                    "junit.LakeExtension",
+                    "cli.Main",
+                    "steps.World",
+                    "steps.Usage",
+                    "engine.Need",
+                    "engine.Lake",
+                    "engine.Engine",
+                    "engine.SqlSession",
+                    "engine.Answer",
+                    "engine.Snapshots")
+                .map(ArchitectureTest::pattern)
+                .toList());
+  }
+
+  @Test
+  void aTypeIsPublicOnlyIfItIsApiOrSomethingOutsideItsPackageNeedsIt() {
+    assertThat(
+            KIT.stream()
+                .filter(
+                    type ->
+                        type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(type -> !type.isAnnotatedWith(API.class) && !isNeededOutside(type))
+                .map(JavaClass::getName))
+        .isEmpty();
+  }
+
+  private static boolean isNeededOutside(JavaClass type) {
+    return type.getName().matches(LOADED_BY_NAME)
+        || WITH_USERS.get(type.getName()).getDirectDependenciesToSelf().stream()
+            .anyMatch(use -> !use.getOriginClass().getPackageName().equals(type.getPackageName()));
+  }
+
+  @Test
+  void onlyAnEnginesOwnPackageKnowsItsDriverAndGrammar() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(pattern("engine.trino"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.trino..")
         .check(KIT);
   }
 

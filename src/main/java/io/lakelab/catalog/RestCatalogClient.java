@@ -3,13 +3,13 @@ package io.lakelab.catalog;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.guard.WriteScope;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -82,40 +82,22 @@ public final class RestCatalogClient implements CatalogClient {
 
   @Override
   public List<String> tables(String namespace) {
-    return call(
-        () -> {
-          try {
-            return catalog.listTables(Namespace.of(namespace)).stream()
-                .map(TableIdentifier::name)
-                .sorted()
-                .toList();
-          } catch (NoSuchNamespaceException e) {
-            return List.of();
-          }
-        });
+    return ifThere(() -> catalog.listTables(Namespace.of(namespace))).orElse(List.of()).stream()
+        .map(TableIdentifier::name)
+        .sorted()
+        .toList();
   }
 
   @Override
   public Optional<TableMetadata> load(String namespace, String table) {
-    return call(
-        () -> {
-          try {
-            return Optional.of(
-                ((BaseTable) catalog.loadTable(TableIdentifier.of(namespace, table)))
-                    .operations()
-                    .current());
-          } catch (NoSuchTableException | NoSuchNamespaceException e) {
-            return Optional.empty();
-          }
-        });
+    return ifThere(() -> (BaseTable) catalog.loadTable(TableIdentifier.of(namespace, table)))
+        .map(loaded -> loaded.operations().current());
   }
 
   @Override
   public Optional<String> location(String namespace) {
-    return call(
-        () ->
-            Optional.ofNullable(
-                catalog.loadNamespaceMetadata(Namespace.of(namespace)).get("location")));
+    return Optional.ofNullable(
+        call(() -> catalog.loadNamespaceMetadata(Namespace.of(namespace))).get("location"));
   }
 
   @Override
@@ -142,19 +124,25 @@ public final class RestCatalogClient implements CatalogClient {
 
   @Override
   public void close() {
-    try {
-      catalog.close();
-    } catch (IOException e) {
-      LOG.warn("Could not close a catalog client", e);
-    }
+    IOUtils.closeQuietly(catalog, e -> LOG.warn("Could not close a catalog client", e));
   }
 
   private static void run(Runnable request) {
-    call(
-        () -> {
-          request.run();
-          return true;
-        });
+    try {
+      request.run();
+    } catch (RuntimeException e) {
+      throw EngineError.of("The catalog", e);
+    }
+  }
+
+  private static <T> Optional<T> ifThere(Supplier<T> request) {
+    try {
+      return Optional.of(request.get());
+    } catch (NoSuchTableException | NoSuchNamespaceException e) {
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      throw EngineError.of("The catalog", e);
+    }
   }
 
   @CanIgnoreReturnValue

@@ -8,7 +8,6 @@ import io.lakelab.result.Exit;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -35,14 +34,12 @@ final class DoctorCommand extends JobCommand {
           "A CSV file whose columns fill the environment file's variables. Each row is probed.")
   private @Nullable Path roster;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
-    DoctorJob doctor = new DoctorJob(engines.labOrBlank(lab), terminal);
+    DoctorJob doctor = new DoctorJob(lab(lab), terminal);
     return (roster == null
-            ? doctor.examine(environment.choice, out)
-            : doctor.examine(Roster.read(roster, Environments.file(environment.choice)), out))
+            ? doctor.examine(environment, out)
+            : doctor.examine(Roster.read(roster, Environments.file(environment)), out))
         .exit();
   }
 }

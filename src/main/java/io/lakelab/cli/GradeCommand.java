@@ -3,7 +3,6 @@ package io.lakelab.cli;
 import io.lakelab.environment.Environments;
 import io.lakelab.environment.existing.Roster;
 import io.lakelab.grade.GradeJob;
-import io.lakelab.lab.LabFolders;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
@@ -15,7 +14,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -112,8 +110,6 @@ final class GradeCommand extends JobCommand {
       description = "Runs the code without a sandbox. Only for code of your own.")
   private boolean trusted;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
     if (jobs < 1 || timeout < 1) {
@@ -124,20 +120,18 @@ final class GradeCommand extends JobCommand {
     }
     GradeJob grade =
         new GradeJob(
-            engines.applyTo(LabFolders.find(lab)),
+            lab(lab),
             new GradeJob.Options(only, gradebook, column, outOf, groups, overrides, out),
             terminal);
     if (roster != null && path == null) {
-      return grade
-          .roster(Roster.read(roster, Environments.file(environment.choice)), deadline())
-          .exit();
+      return grade.roster(Roster.read(roster, Environments.file(environment)), deadline()).exit();
     }
     if (path == null || roster != null || asOf != null) {
       throw LakelabException.badInput(
           "Give either the PATH of the submissions, or --roster with --env. --as-of goes with"
               + " --roster.");
     }
-    environment.requireEmbedded("Students' code");
+    requireEmbedded("Students' code");
     return grade
         .submissions(path, new GradeJob.Running(jobs, Duration.ofSeconds(timeout), trusted))
         .exit();

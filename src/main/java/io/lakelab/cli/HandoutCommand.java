@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,12 +42,10 @@ final class HandoutCommand extends JobCommand {
       description = "Runs the code without a sandbox. Only for a page of your own.")
   private boolean trusted;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
-    environment.requireEmbedded("A handout's code");
-    Lab chosen = engines.labOrBlank(lab);
+    requireEmbedded("A handout's code");
+    Lab chosen = lab(lab);
     return HandoutJob.run(
             file,
             chosen,

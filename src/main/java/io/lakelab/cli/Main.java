@@ -10,6 +10,7 @@ import io.lakelab.result.Owner;
 import io.lakelab.toolchain.PinnedVersions;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import org.apiguardian.api.API;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -38,6 +39,7 @@ import picocli.CommandLine.Command;
       "environment could not be started or reached.",
       "Each command has its own --help, with examples."
     })
+@API(status = API.Status.STABLE)
 public final class Main {
   private final Terminal terminal;
 

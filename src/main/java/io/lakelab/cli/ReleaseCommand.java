@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,14 +37,11 @@ final class ReleaseCommand extends JobCommand {
       description = "Runs solutions and mistakes without a sandbox. Only for code of your own.")
   private boolean trusted;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
-    environment.requireEmbedded("lakelab release");
+    requireEmbedded("lakelab release");
     return ReleaseJob.run(
-            new ReleaseJob.Options(labs, engines.spark, engines.iceberg, baseline, trusted, out),
-            terminal)
+            new ReleaseJob.Options(labs, spark, iceberg, baseline, trusted, out), terminal)
         .exit();
   }
 }

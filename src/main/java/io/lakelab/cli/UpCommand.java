@@ -6,7 +6,6 @@ import io.lakelab.result.Exit;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,12 +29,10 @@ final class UpCommand extends JobCommand {
       description = "Saves an environment file for this lakehouse.")
   private @Nullable Path environmentFile;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
-    environment.requireEmbedded("lakelab up");
-    UpJob.run(engines.labOrBlank(lab == null ? labOption : lab), environmentFile, out, terminal);
+    requireEmbedded("lakelab up");
+    UpJob.run(lab(lab == null ? labOption : lab), environmentFile, out, terminal);
     return Exit.HELD;
   }
 }

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,12 +39,9 @@ final class VerifyCommand extends JobCommand {
       description = "Keeps the engines warm, and runs what each edit changes.")
   private boolean watch;
 
-  @Mixin private EnvironmentOption environment = new EnvironmentOption();
-
   @Override
   Exit run(Terminal terminal, Path out) {
-    VerifyJob.Options options =
-        new VerifyJob.Options(labs, tags, environment.choice, engines.spark, engines.iceberg, out);
+    VerifyJob.Options options = new VerifyJob.Options(labs, tags, environment, spark, iceberg, out);
     if (watch) {
       WatchJob.run(options, terminal);
     }

@@ -3,6 +3,7 @@ package io.lakelab.diagnosis;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import io.lakelab.protocol.Reply;
+import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
@@ -10,7 +11,6 @@ import io.lakelab.result.Owner;
 import io.lakelab.result.Secrets;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** An error that Spark, Trino, storage or the catalog answered with. */
@@ -35,14 +35,9 @@ public final class EngineError extends LakelabException {
   /** An error in a statement. */
   public static EngineError of(String part, List<String> said) {
     List<String> causes = Lists.transform(said, EngineError::withoutEcho);
-    Optional<KnownFault> fault = KnownFault.in(causes);
-
+    boolean unreachable = KnownFault.in(causes).equals(Optional.of(KnownFault.UNREACHABLE));
     return of(
-        part,
-        "failed",
-        causes,
-        Blame.of(causes),
-        fault.equals(Optional.of(KnownFault.UNREACHABLE)) ? Exit.UNREACHABLE : Exit.FAILED);
+        part, "failed", causes, Blame.of(causes), unreachable ? Exit.UNREACHABLE : Exit.FAILED);
   }
 
   public static EngineError unavailable(String part, Throwable error) {
@@ -74,21 +69,12 @@ public final class EngineError extends LakelabException {
         "%s %s: %s".formatted(part, verb, Ascii.truncate(headline, MESSAGE_CHARACTERS, "..."));
     List<String> evidence =
         causes.stream()
-            .map(
-                cause ->
-                    Ascii.truncate(
-                        cause.replaceAll("(?s)\n\tat .*", ""), EVIDENCE_CHARACTERS, "..."))
+            .map(cause -> cause.replaceAll("(?s)\n\tat .*", ""))
+            .map(cause -> Ascii.truncate(cause, EVIDENCE_CHARACTERS, "..."))
             .distinct()
             .toList();
-    return new EngineError(
-        new Failure(
-            owner,
-            exit,
-            message,
-            null,
-            KnownFault.in(causes).map(KnownFault::diagnosis).orElse(null),
-            evidence),
-        causes);
+    Diagnosis known = KnownFault.in(causes).map(KnownFault::diagnosis).orElse(null);
+    return new EngineError(new Failure(owner, exit, message, null, known, evidence), causes);
   }
 
   /** Whether the engine said this. */
@@ -118,15 +104,6 @@ public final class EngineError extends LakelabException {
 
   /** Whether someone who had signed in was turned away, as opposed to any other failure. */
   public boolean isRefusal() {
-    return readsAsRefusal(causes)
-        && fault()
-            .filter(
-                Set.of(
-                        KnownFault.ACCESS_KEY,
-                        KnownFault.SECRET_KEY,
-                        KnownFault.OAUTH_CREDENTIAL,
-                        KnownFault.CATALOG_STORAGE_KEYS)
-                    ::contains)
-            .isEmpty();
+    return readsAsRefusal(causes) && fault().filter(KnownFault::isOfSigningIn).isEmpty();
   }
 }

@@ -8,6 +8,7 @@ import io.lakelab.result.Owner;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -214,6 +215,10 @@ public enum KnownFault {
     return Stream.of(values())
         .filter(fault -> fault.symptom != null && fault.symptom.matcher(text).find())
         .findFirst();
+  }
+
+  boolean isOfSigningIn() {
+    return Set.of(ACCESS_KEY, SECRET_KEY, OAUTH_CREDENTIAL, CATALOG_STORAGE_KEYS).contains(this);
   }
 
   public Diagnosis diagnosis() {

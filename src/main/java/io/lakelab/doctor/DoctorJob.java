@@ -53,20 +53,15 @@ public final class DoctorJob {
         Workspace workspace = output.workspace(terminal)) {
       Environment environment = Environments.open(choice, workspace);
       // Someone's own Spark is not started until storage and the catalog are known to work.
-      environment.prepare(
-          Map.of(
-              lab,
-              environment instanceof ExistingEnvironment
-                  ? Set.of()
-                  : Set.of(Need.SPARK, Need.TRINO)));
-      List<Check> checks =
-          examine(
-              environment,
-              check -> {
-                workspace.holdIfInterrupted();
-                TerminalSummary.progress(
-                    terminal, check.named(check.group() + ": " + check.name()));
-              });
+      boolean theirs = environment instanceof ExistingEnvironment;
+      environment.prepare(Map.of(lab, theirs ? Set.of() : Set.of(Need.SPARK, Need.TRINO)));
+      Consumer<Check> progress =
+          check -> {
+            workspace.holdIfInterrupted();
+            TerminalSummary.progress(terminal, check.named(check.group() + ": " + check.name()));
+          };
+      List<Check> checks = examine(environment, progress);
+
       return output.conclude(
           output.results(
               "doctor", subject(), environment.description(), environment.versions(), checks));

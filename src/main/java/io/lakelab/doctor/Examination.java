@@ -12,6 +12,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
+import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.environment.AccessProbe;
 import io.lakelab.environment.Environment;
 import io.lakelab.environment.SparkSettingsCheck;
@@ -144,10 +145,9 @@ final class Examination {
         Layer.SPARK,
         "Spark reads a file through s3a://",
         () -> {
-          lake()
-              .spark()
-              .read("csv", csv().toString(), Map.of("header", "true", "inferSchema", "true"));
-          Expect.count(3, lake().spark().collect().rows().size(), "The file", "row");
+          SparkClient spark = lake().spark();
+          spark.read("csv", csv().toString(), Map.of("header", "true", "inferSchema", "true"));
+          Expect.count(3, spark.collect().rows().size(), "The file", "row");
         });
     findings.require(
         Layer.SPARK,
@@ -161,17 +161,9 @@ final class Examination {
           }
           expectName("Linus", Engine.SPARK);
         });
-    findings.observe(
-        Layer.SPARK,
-        "Iceberg's SQL extensions are loaded",
-        () -> {
-          lake()
-              .ask(
-                  Engine.SPARK,
-                  "CALL ${catalog}.system.ancestors_of('${namespace}.%s')".formatted(BY_SPARK));
-
-          return "";
-        });
+    String call = "CALL ${catalog}.system.ancestors_of('${namespace}.%s')".formatted(BY_SPARK);
+    findings.check(
+        Layer.SPARK, "Iceberg's SQL extensions are loaded", () -> lake().ask(Engine.SPARK, call));
   }
 
   private void trino() {
@@ -234,13 +226,7 @@ final class Examination {
   /** A probe of each further account that the environment has. */
   private void others(Layer layer, String what, Consumer<Role> probe) {
     for (Role role : Sets.difference(endpoints.roles(), Set.of(Role.LEARNER))) {
-      findings.observe(
-          layer,
-          "The %s %s".formatted(role.key(), what),
-          () -> {
-            probe.accept(role);
-            return "";
-          });
+      findings.check(layer, "The %s %s".formatted(role.key(), what), () -> probe.accept(role));
     }
   }
 

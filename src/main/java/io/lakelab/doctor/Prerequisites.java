@@ -22,42 +22,40 @@ final class Prerequisites {
     try (Lake real =
         new Lake(endpoints, LakeNames.readOnly(lab), lab, Set.of(), Lake.Keeper.NONE)) {
       findings.follow(real);
-      for (String needed : lab.prerequisites()) {
-        if (needed.equals(Lab.NAMESPACE)) {
-          findings.observe(
-              Layer.LAB,
-              "The namespace %s exists".formatted(real.namespaceIn(Engine.SPARK)),
-              () ->
-                  present(
-                      real.catalog().hasNamespace(real.namespace()),
-                      "namespace " + real.namespace(),
-                      "Run CREATE NAMESPACE " + real.namespaceIn(Engine.SPARK)));
-        } else {
-          Location object = real.folder().resolve(lab.fixtures().key(needed));
-          findings.observe(
-              Layer.LAB,
-              object + " is uploaded",
-              () ->
-                  present(
-                      real.storage().list(object, 1).contains(object),
-                      "object " + object,
-                      "Upload %s under that key"
-                          .formatted(TextFile.show(lab.fixtures().file(needed)))));
-        }
-      }
+      lab.prerequisites().forEach(needed -> look(real, lab, needed, findings));
     }
   }
 
-  private static String present(boolean found, String what, String fix) {
+  private static void look(Lake real, Lab lab, String needed, ProbeRunner findings) {
+    if (needed.equals(Lab.NAMESPACE)) {
+      String name = real.namespaceIn(Engine.SPARK);
+      String fix = "Run CREATE NAMESPACE %s.".formatted(name);
+      findings.check(
+          Layer.LAB,
+          "The namespace %s exists".formatted(name),
+          () ->
+              require(
+                  real.catalog().hasNamespace(real.namespace()),
+                  "namespace " + real.namespace(),
+                  fix));
+    } else {
+      Location object = real.folder().resolve(lab.fixtures().key(needed));
+      String fix =
+          "Upload %s under that key.".formatted(TextFile.show(lab.fixtures().file(needed)));
+      findings.check(
+          Layer.LAB,
+          object + " is uploaded",
+          () -> require(real.storage().stored(object).isPresent(), "object " + object, fix));
+    }
+  }
+
+  private static void require(boolean found, String what, String fix) {
     if (!found) {
+
+      String cause = "The lab expects it to be there before it starts.";
       throw new LakelabException(
           Failure.of(Owner.ENVIRONMENT, Exit.FAILED, "There is no " + what)
-              .explainedBy(
-                  new Diagnosis(
-                      "prerequisite-missing",
-                      "The lab expects it to be there before it starts.",
-                      fix + ".")));
+              .explainedBy(new Diagnosis("prerequisite-missing", cause, fix)));
     }
-    return "";
   }
 }

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,15 +46,8 @@ final class ProbeRunner {
 
   /** A probe that later ones of its layer, and of the layers above, rest on. */
   void require(Layer layer, String name, List<Layer> alsoNeeds, Runnable probe) {
-    Check check =
-        run(
-            layer,
-            name,
-            alsoNeeds,
-            () -> {
-              probe.run();
-              return "";
-            });
+    Check check = run(layer, name, alsoNeeds, Executors.callable(probe, ""));
+
     if (check.status() == Status.FAILED) {
       blocked.put(layer, "It rests on %s, which failed".formatted(layer.label()));
     } else if (check.status() == Status.NOT_RUN && alsoNeeds.isEmpty()) {
@@ -65,8 +60,13 @@ final class ProbeRunner {
   }
 
   /** A probe that nothing rests on. It answers with a note on what it saw, or with empty text. */
-  void observe(Layer layer, String name, Supplier<String> probe) {
+  void observe(Layer layer, String name, Callable<String> probe) {
     run(layer, name, List.of(), probe);
+  }
+
+  /** The same for a probe with nothing to say. */
+  void check(Layer layer, String name, Runnable probe) {
+    observe(layer, name, Executors.callable(probe, ""));
   }
 
   /** A failure that no probe was looking for. */
@@ -76,7 +76,7 @@ final class ProbeRunner {
   }
 
   @CanIgnoreReturnValue
-  private Check run(Layer layer, String name, List<Layer> alsoNeeds, Supplier<String> probe) {
+  private Check run(Layer layer, String name, List<Layer> alsoNeeds, Callable<String> probe) {
     Optional<String> obstacle =
         Streams.concat(layer.foundations().stream(), alsoNeeds.stream(), Stream.of(layer))
             .map(blocked::get)
@@ -90,15 +90,15 @@ final class ProbeRunner {
     return check;
   }
 
-  private Check attempt(Layer layer, String name, Supplier<String> probe) {
+  private Check attempt(Layer layer, String name, Callable<String> probe) {
     Stopwatch watch = Stopwatch.createStarted();
     Failure failure = null;
     String note = "";
     try {
-      note = probe.get();
+      note = probe.call();
     } catch (NotCheckableException absent) {
       return Check.notRun(layer.label(), name, String.valueOf(absent.getMessage()));
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       Failure cause = Failure.from(e);
       // A probe's own statements are right, and a service that is down is a fault found.
       failure =

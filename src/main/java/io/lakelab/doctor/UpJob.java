@@ -87,6 +87,9 @@ public final class UpJob {
         new LinkedHashMap<>(
             Maps.filterKeys(LocalSpark.SETTINGS, key -> key.equals("spark.sql.extensions")));
     settings.putAll(endpoints.contextSettings());
+    StringBuilder calls = new StringBuilder();
+    settings.forEach(
+        (key, value) -> calls.append("    .config(\"%s\", \"%s\")\n".formatted(key, value)));
     SparkIcebergVersions versions = lab.versions();
     return """
     # Storage: %s, bucket %s%s
@@ -118,12 +121,7 @@ public final class UpJob {
             trino.catalog(),
             versions.spark(),
             String.join(",", SparkJars.packages(versions)),
-            settings.entrySet().stream()
-                .map(
-                    setting ->
-                        "    .config(\"%s\", \"%s\")\n"
-                            .formatted(setting.getKey(), setting.getValue()))
-                .collect(joining()));
+            calls);
   }
 
   private static String environmentFile(Endpoints endpoints) {

@@ -3,8 +3,10 @@ package io.lakelab.engine;
 import io.lakelab.engine.spark.SparkConnector;
 import io.lakelab.engine.trino.TrinoConnector;
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /** A SQL engine. */
+@API(status = API.Status.STABLE)
 public enum Engine {
   SPARK("Spark", "`", Need.SPARK, new SparkConnector()),
   TRINO("Trino", "\"", Need.TRINO, new TrinoConnector());

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * opened when first used. Short names and placeholders always mean the learner's things, whoever
  * acts.
  */
+@API(status = API.Status.STABLE)
 public final class Lake implements AutoCloseable {
   private final Endpoints endpoints;
   private final LakeNames lakeNames;

@@ -1,6 +1,9 @@
 package io.lakelab.engine;
 
+import org.apiguardian.api.API;
+
 /** What a scenario asks of an environment, so that only that is started. */
+@API(status = API.Status.STABLE)
 public enum Need {
   SPARK,
   TRINO,

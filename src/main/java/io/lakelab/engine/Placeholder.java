@@ -2,6 +2,8 @@ package io.lakelab.engine;
 
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.result.LakelabException;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,20 +11,14 @@ import java.util.stream.Stream;
 
 /** What a feature writes in place of a real name. */
 public enum Placeholder {
-  CATALOG("catalog"),
-  ALIAS("alias"),
-  NAMESPACE("namespace"),
-  PREFIX("prefix"),
-  SHARED_CATALOG("shared.catalog"),
-  SHARED_PREFIX("shared.prefix");
+  CATALOG,
+  ALIAS,
+  NAMESPACE,
+  PREFIX,
+  SHARED_CATALOG,
+  SHARED_PREFIX;
 
   public static final Pattern PATTERN = Pattern.compile("\\$\\{([^}]*)}");
-
-  private final String key;
-
-  Placeholder(String key) {
-    this.key = key;
-  }
 
   static String fill(String text, Function<Placeholder, String> values) {
     return PATTERN
@@ -31,22 +27,16 @@ public enum Placeholder {
   }
 
   public static Placeholder of(String written) {
-    return Stream.of(values())
-        .filter(placeholder -> placeholder.toString().equals(written))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                LakelabException.badInput(
-                    "Unknown placeholder %s.%s"
-                        .formatted(
-                            written,
-                            ClosestMatch.hint(
-                                written,
-                                Stream.of(values()).map(Placeholder::toString).toList()))));
+    List<String> known = Stream.of(values()).map(Placeholder::toString).toList();
+    if (!known.contains(written)) {
+      throw LakelabException.badInput(
+          "Unknown placeholder %s.%s".formatted(written, ClosestMatch.hint(written, known)));
+    }
+    return values()[known.indexOf(written)];
   }
 
   @Override
   public String toString() {
-    return "${" + key + "}";
+    return "${" + name().toLowerCase(Locale.ROOT).replace('_', '.') + "}";
   }
 }

@@ -1,7 +1,6 @@
 package io.lakelab.engine;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -11,14 +10,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A table's snapshots, as its catalog had them at one moment. */
+@API(status = API.Status.STABLE)
 public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
   private static final long SMALL_RECORDS = 2000;
   private static final long SMALL_BYTES = 1 << 20;
@@ -74,13 +77,11 @@ public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
   /** The engine that made a snapshot, in lower case, as it recorded itself. */
   public static String engineOf(Snapshot snapshot) {
     Map<String, String> summary = snapshot.summary();
-    return summary
-        .getOrDefault(
-            "engine-name",
-            summary.containsKey("spark.app.id")
-                ? "spark"
-                : summary.containsKey("trino_query_id") ? "trino" : "unknown")
-        .toLowerCase(Locale.ROOT);
+    String byItsKeys =
+        summary.containsKey("spark.app.id")
+            ? "spark"
+            : summary.containsKey("trino_query_id") ? "trino" : "unknown";
+    return summary.getOrDefault("engine-name", byItsKeys).toLowerCase(Locale.ROOT);
   }
 
   /**
@@ -88,35 +89,28 @@ public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
    */
   public String query(Lake lake, Snapshot snapshot, Schema as) {
     Schema own = schemaOf(snapshot);
-    String columns =
-        as.columns().stream()
-            .map(
-                column -> {
-                  Types.NestedField earlier = own.findField(column.fieldId());
-                  return (earlier == null ? "NULL" : Engine.SPARK.quoted(earlier.name()))
-                      + " AS "
-                      + Engine.SPARK.quoted(column.name());
-                })
-            .collect(joining(", "));
-    return "SELECT %s FROM %s"
-        .formatted(
-            own.sameSchema(as) ? "*" : columns, lake.reader().snapshotRelation(name, snapshot));
+    StringJoiner columns = new StringJoiner(", ");
+    for (Types.NestedField column : as.columns()) {
+      Types.NestedField earlier = own.findField(column.fieldId());
+      String cell = earlier == null ? "NULL" : Engine.SPARK.quoted(earlier.name());
+      columns.add(cell + " AS " + Engine.SPARK.quoted(column.name()));
+    }
+    String relation = lake.reader().snapshotRelation(name, snapshot);
+    return "SELECT %s FROM %s".formatted(own.sameSchema(as) ? "*" : columns, relation);
   }
 
   public SnapshotHistory history() {
     List<Snapshot> live = ancestry();
-    return new SnapshotHistory(
-        table(),
-        inOrder().stream()
-            .map(
-                snapshot ->
-                    new SnapshotHistory.Entry(
-                        String.valueOf(snapshot.snapshotId()),
-                        snapshot.parentId() == null ? null : snapshot.parentId().toString(),
-                        snapshot.operation(),
-                        engineOf(snapshot),
-                        snapshot.summary().getOrDefault("total-records", "?"),
-                        live.contains(snapshot)))
-            .toList());
+    return new SnapshotHistory(table(), inOrder().stream().map(one -> entry(one, live)).toList());
+  }
+
+  private static SnapshotHistory.Entry entry(Snapshot snapshot, List<Snapshot> live) {
+    return new SnapshotHistory.Entry(
+        String.valueOf(snapshot.snapshotId()),
+        Objects.toString(snapshot.parentId(), null),
+        snapshot.operation(),
+        engineOf(snapshot),
+        snapshot.summary().getOrDefault("total-records", "?"),
+        live.contains(snapshot));
   }
 }

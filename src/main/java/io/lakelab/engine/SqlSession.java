@@ -1,8 +1,10 @@
 package io.lakelab.engine;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import org.apiguardian.api.API;
 
 /** A signed-in session on an engine. */
+@API(status = API.Status.STABLE)
 public interface SqlSession extends AutoCloseable {
   @CanIgnoreReturnValue
   Answer run(String sql);

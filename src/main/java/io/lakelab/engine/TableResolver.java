@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -72,12 +73,13 @@ public final class TableResolver {
             List.of("tables"),
             () ->
                 lake.catalog().namespaces().stream()
-                    .flatMap(
-                        namespace ->
-                            lake.catalog().tables(namespace).stream()
-                                .map(table -> new Name(namespace, table)))
+                    .flatMap(this::tablesOf)
                     .limit(MOST_TABLES)
                     .toList());
+  }
+
+  private Stream<Name> tablesOf(String namespace) {
+    return lake.catalog().tables(namespace).stream().map(table -> new Name(namespace, table));
   }
 
   /** The tables that steps have asked for, as they last saw them. */
@@ -107,50 +109,38 @@ public final class TableResolver {
 
   /** The table of this very name, in any letter case, as Spark would find it. */
   public Optional<Snapshots> own(String name) {
-    Optional<Snapshots> table = find(name);
+    Optional<Snapshots> table =
+        load(new Name(lake.namespace(), name))
+            .or(() -> named(name, tablesOf(lake.namespace())).findFirst().flatMap(this::load));
     table.ifPresent(found -> seen.put(found.name(), found));
     return table;
   }
 
-  private Optional<Snapshots> find(String name) {
-    return load(new Name(lake.namespace(), name))
-        .or(
-            () ->
-                lake.catalog().tables(lake.namespace()).stream()
-                    .filter(table -> table.equalsIgnoreCase(name) && !table.equals(name))
-                    .findFirst()
-                    .flatMap(table -> load(new Name(lake.namespace(), table))));
-  }
-
   public LakelabException missing(String name) {
     List<String> tables = lake.catalog().tables(lake.namespace());
+    boolean graded = lake.reader().isStill();
     // A scenario's catalog has other people's tables, which are not for its report.
-    List<Name> elsewhere =
-        lake.reader().isStill()
-            ? catalogTables().stream()
-                .filter(
-                    table ->
-                        !table.namespace().equals(lake.namespace())
-                            && table.table().equalsIgnoreCase(name))
-                .filter(
-                    table ->
-                        lake.reader()
-                            .metadata(table)
-                            .filter(found -> isOwn(new Snapshots(table, found)))
-                            .isPresent())
-                .toList()
-            : List.of();
+    String elsewhere =
+        named(name, graded ? catalogTables().stream() : Stream.empty())
+            .filter(this::isOwnElsewhere)
+            .map(" The table %s is in another namespace."::formatted)
+            .collect(joining());
+    String held = tables.isEmpty() ? "It is empty" : "It holds: " + String.join(", ", tables);
     return LakelabException.unmet(
-        "There is no table \"%s\" in the namespace%s.%s%s"
-            .formatted(
-                name,
-                lake.reader().isStill() ? " " + lake.namespace() : "",
-                tables.isEmpty()
-                    ? " It is empty."
-                    : " It holds: " + String.join(", ", tables) + ".",
-                elsewhere.stream()
-                    .map(" The table %s is in another namespace."::formatted)
-                    .collect(joining())));
+        "There is no table \"%s\" in the namespace%s. %s.%s"
+            .formatted(name, graded ? " " + lake.namespace() : "", held, elsewhere));
+  }
+
+  private static Stream<Name> named(String name, Stream<Name> tables) {
+    return tables.filter(table -> table.table().equalsIgnoreCase(name));
+  }
+
+  private boolean isOwnElsewhere(Name table) {
+    return !table.namespace().equals(lake.namespace())
+        && lake.reader()
+            .metadata(table)
+            .filter(found -> isOwn(new Snapshots(table, found)))
+            .isPresent();
   }
 
   /**

@@ -16,58 +16,37 @@ import io.lakelab.storage.StorageClient;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The least that shows an account can use storage or a catalog, in seconds whatever the answer. */
 public final class AccessProbe {
-  private static final int HIVE_PORT = 9083;
 
   private AccessProbe() {}
 
   /** Lists the bucket. On a failure, tries what tells apart the faults that look alike. */
   public static void storage(Account account, Duration patience) {
     StorageAccess access = account.storage();
-    PortProbe.require(
-        "Storage",
-        access.endpoint(),
-        access.endpoint().getScheme().equals("https") ? 443 : 80,
-        patience);
-    try (StorageClient storage = new StorageClient(access, patience)) {
-      Optional<EngineError> error = listing(access, account.bucket(), patience);
-      if (error.isEmpty()) {
-        return;
-      }
-      Failure failure = error.get().failure();
-      if (!access.pathStyle()
-          && listing(
-                  new StorageAccess(
-                      access.endpoint(),
-                      access.region(),
-                      true,
-                      access.accessKey(),
-                      access.secretKey()),
-                  account.bucket(),
-                  patience)
-              .isEmpty()) {
-        throw KnownFault.PATH_STYLE_OFF.found(failure.message(), failure.evidence());
-      }
-      if ((error.get().mentions("NoSuchBucket")
-              || error.get().mentions("NoSuchKey")
-              || error.get().mentions("PermanentRedirect"))
-          && isListed(storage, account.bucket())) {
-        throw KnownFault.WRONG_REGION_ENDPOINT.found(failure.message(), failure.evidence());
-      }
-      throw error.get();
+    PortProbe.require("Storage", access.endpoint(), patience);
+    EngineError error = listing(access, account.bucket(), patience).orElse(null);
+    if (error == null) {
+      return;
     }
+    Failure failure = error.failure();
+    if (!access.pathStyle()
+        && listing(access.withPathStyle(), account.bucket(), patience).isEmpty()) {
+      throw KnownFault.PATH_STYLE_OFF.found(failure.message(), failure.evidence());
+    }
+    if (Stream.of("NoSuchBucket", "NoSuchKey", "PermanentRedirect").anyMatch(error::mentions)
+        && isListed(account, patience)) {
+      throw KnownFault.WRONG_REGION_ENDPOINT.found(failure.message(), failure.evidence());
+    }
+    throw error;
   }
 
   /** Signs in to a REST catalog and lists its namespaces. Of a Hive metastore, tries the port. */
   public static void catalog(CatalogAccess access, Duration patience) {
     URI uri = URI.create(requireNonNull(access.properties().get("uri")));
-    PortProbe.require(
-        "The catalog",
-        uri,
-        !access.isRest() ? HIVE_PORT : uri.getScheme().equals("https") ? 443 : 80,
-        patience);
+    PortProbe.require("The catalog", uri, patience);
     if (access.isRest()) {
       try (RestCatalogClient client = new RestCatalogClient(access, patience)) {
         client.namespaces();
@@ -85,9 +64,9 @@ public final class AccessProbe {
     }
   }
 
-  private static boolean isListed(StorageClient storage, String bucket) {
-    try {
-      return storage.buckets().contains(bucket);
+  private static boolean isListed(Account account, Duration patience) {
+    try (StorageClient storage = new StorageClient(account.storage(), patience)) {
+      return storage.buckets().contains(account.bucket());
     } catch (EngineError error) {
       return false;
     }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 /** Opens the environment that {@code --env} names. */
 public final class Environments {
   public static final String EMBEDDED = "embedded";
-  public static final String CONTAINERS = "containers";
+  static final String CONTAINERS = "containers";
 
   private Environments() {}
 

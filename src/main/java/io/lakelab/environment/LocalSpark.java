@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
-import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.Jdk;
 import io.lakelab.toolchain.Jvm;
 import java.nio.file.Files;
@@ -121,13 +120,10 @@ public final class LocalSpark implements SparkEngine.Launcher {
 
   /** The worker's command on some Spark's JVM. */
   public static ProcessBuilder command(Jvm jvm, Workspace workspace, List<String> moreFlags) {
-    ProcessBuilder command =
-        jvm.command(
-            WORKER,
-            Stream.concat(
-                    moreFlags.stream(),
-                    flags(workspace.scratch("logging-" + Secrets.randomHex(4))).stream())
-                .toList());
+    List<String> flags = new ArrayList<>(moreFlags);
+    flags.addAll(flags(workspace.newScratch("logging")));
+    ProcessBuilder command = jvm.command(WORKER, flags);
+
     command.environment().putAll(LOOPBACK);
     return command;
   }

@@ -1,11 +1,16 @@
 package io.lakelab.environment;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import io.lakelab.engine.Need;
 import io.lakelab.engine.spark.SparkEngine;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.SparkIcebergVersions;
 import io.lakelab.process.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The Spark engines of a run. Labs that want the same Spark share one. */
@@ -27,6 +32,13 @@ public final class SparkEngines implements AutoCloseable {
         key -> workspace.own(new SparkEngine(launchers.apply(lab), workspace)));
   }
 
+  /** Begins to start Spark for each lab that needs it. */
+  public void warmUp(Map<Lab, Set<Need>> needs) {
+    Maps.filterValues(needs, own -> own.contains(Need.SPARK))
+        .keySet()
+        .forEach(lab -> of(lab).warmUp());
+  }
+
   /** Stops the engines before the run ends. */
   @Override
   public synchronized void close() {
@@ -35,14 +47,8 @@ public final class SparkEngines implements AutoCloseable {
 
   /** What the engines reported. Where they differ, every version is named. */
   public synchronized Map<String, String> versions() {
-    Map<String, String> versions = new LinkedHashMap<>();
-    engines.values().stream()
-        .flatMap(engine -> engine.versions().entrySet().stream())
-        .distinct()
-        .forEach(
-            entry ->
-                versions.merge(
-                    entry.getKey(), entry.getValue(), (first, next) -> first + ", " + next));
-    return versions;
+    SetMultimap<String, String> all = LinkedHashMultimap.create();
+    engines.values().forEach(engine -> engine.versions().forEach(all::put));
+    return Maps.toMap(all.keySet(), part -> String.join(", ", all.get(part)));
   }
 }

@@ -48,14 +48,10 @@ public final class SparkJars {
                 .map(match -> match.group(1))
                 .findFirst()
                 .orElseThrow();
-    return Stream.of(
-            new Jars(
-                "Iceberg %s for Spark %s".formatted(versions.iceberg(), versions.sparkLine()),
-                iceberg(versions),
-                null),
-            Jars.of("hadoop-aws " + hadoop, HADOOP_AWS + hadoop))
-        .flatMap(jars -> jars.resolve(workspace).stream())
-        .toList();
+    String label = "Iceberg %s for Spark %s".formatted(versions.iceberg(), versions.sparkLine());
+    List<Path> iceberg = new Jars(label, iceberg(versions), null).resolve(workspace);
+    List<Path> s3 = Jars.of("hadoop-aws " + hadoop, HADOOP_AWS + hadoop).resolve(workspace);
+    return Stream.concat(iceberg.stream(), s3.stream()).toList();
   }
 
   /**

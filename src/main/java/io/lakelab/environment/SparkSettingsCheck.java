@@ -86,14 +86,11 @@ public final class SparkSettingsCheck {
 
   /** The properties that the catalog server hands to its clients. */
   private static Set<String> servedKeys(CatalogAccess access) {
+    Map<String, String> own =
+        Maps.filterKeys(access.properties(), key -> !key.matches("(s3|client)\\..*"));
     try (RestCatalogClient client =
-        new RestCatalogClient(
-            new CatalogAccess(
-                access.name(),
-                Maps.filterKeys(
-                    access.properties(),
-                    key -> !key.startsWith("s3.") && !key.startsWith("client."))),
-            Duration.ofSeconds(10))) {
+        new RestCatalogClient(new CatalogAccess(access.name(), own), Duration.ofSeconds(10))) {
+
       return client.properties().keySet();
     }
   }
@@ -109,7 +106,6 @@ public final class SparkSettingsCheck {
   }
 
   private static boolean isTrue(Lake lake, String condition) {
-    return Objects.equals(
-        lake.spark().run("SELECT " + condition).rows().first(1).get(0).get(0), true);
+    return Objects.equals(lake.spark().run("SELECT " + condition).value(), true);
   }
 }

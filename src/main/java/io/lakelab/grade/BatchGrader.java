@@ -145,39 +145,28 @@ final class BatchGrader {
     Student student = submission.student();
     try {
       SubmissionCode submissionCode = SubmissionCode.of(lab, submission);
+      LeakedCredentials keys = LeakedCredentials.in(submissionCode.source());
       return usable(student, submission.hash())
           .or(() -> execute(submission, submissionCode, author, turn))
-          .map(
-              execution ->
-                  mark(
-                      student,
-                      submission.hash(),
-                      execution,
-                      LeakedCredentials.in(submissionCode.source())));
-
+          .map(execution -> mark(student, submission.hash(), execution, keys));
     } catch (SubmissionCode.Unfit unfit) {
-      return Optional.of(
-          StudentGrade.without(
-              student,
-              unfit.standing(),
-              String.valueOf(unfit.getMessage()),
-              rubric,
-              submission.hash()));
+      return ungraded(submission, unfit.standing(), String.valueOf(unfit.getMessage()));
     } catch (RuntimeException e) {
       workspace.holdIfInterrupted();
       LoggerFactory.getLogger(BatchGrader.class).warn("Could not grade a submission", e);
       Failure failure = Failure.from(e);
+      String reason =
+          "A fault of %s, and not known to be the student's: %s"
+              .formatted(failure.owner().label(), failure.message());
       return turn == Try.FIRST
           ? Optional.empty()
-          : Optional.of(
-              StudentGrade.without(
-                  student,
-                  GradeStatus.NOT_GRADED,
-                  "A fault of %s, and not known to be the student's: %s"
-                      .formatted(failure.owner().label(), failure.message()),
-                  rubric,
-                  submission.hash()));
+          : ungraded(submission, GradeStatus.NOT_GRADED, reason);
     }
+  }
+
+  private Optional<StudentGrade> ungraded(Submission submission, GradeStatus standing, String why) {
+    return Optional.of(
+        StudentGrade.without(submission.student(), standing, why, rubric, submission.hash()));
   }
 
   /** Only a second try can tell the student's own fault from a busy or failing machine's. */

@@ -30,14 +30,13 @@ final class ClassInputs {
         Optional.ofNullable(options.overrides())
             .or(() -> Optional.ofNullable(earlier.overrides()).map(Path::of));
     if (named.filter(Files::notExists).isPresent()) {
+      String advice = " It held this class's overrides. Say with --overrides where they are now.";
       throw LakelabException.badInput(
-          "%s does not exist.%s"
-              .formatted(
-                  TextFile.show(named.get()),
-                  options.overrides() == null
-                      ? " It held this class's overrides. Say with --overrides where they are now."
-                      : ""));
+          TextFile.show(named.get())
+              + " does not exist."
+              + (options.overrides() == null ? advice : ""));
     }
+
     this.overrides = named.orElse(options.out().resolve("overrides-%s.yaml".formatted(lab.name())));
     this.gradebook =
         sheet(options.gradebook(), earlier.gradebook())

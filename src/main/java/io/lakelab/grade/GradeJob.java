@@ -151,13 +151,12 @@ public final class GradeJob {
   }
 
   private ReportFolder claim() {
-    return ReportFolder.claim(
-            options.out(), Stream.ofNullable(options.overrides()).collect(Collectors.toSet()))
-        .orElseThrow(
-            () ->
-                LakelabException.badInput(
-                    "Another run is grading into %s. Wait for it, or choose another --out."
-                        .formatted(TextFile.show(options.out()))));
+    Set<Path> inputs = Stream.ofNullable(options.overrides()).collect(Collectors.toSet());
+    String taken =
+        "Another run is grading into %s. Wait for it, or choose another --out."
+            .formatted(TextFile.show(options.out()));
+    return ReportFolder.claim(options.out(), inputs)
+        .orElseThrow(() -> LakelabException.badInput(taken));
   }
 
   private static Set<String> knownNames(
@@ -202,15 +201,12 @@ public final class GradeJob {
     if (mark.rubricHash().equals(rubric.hash())) {
       return mark;
     }
-    return mark.items().isEmpty()
-        ? StudentGrade.without(
-            mark.student(), mark.standing(), mark.reason(), rubric, mark.submissionHash())
-        : StudentGrade.without(
-            mark.student(),
-            GradeStatus.REVIEW,
-            "An earlier rubric gave %s. Grade this student's work again.".formatted(mark.brief()),
-            rubric,
-            mark.submissionHash());
+    StudentGrade bare =
+        StudentGrade.without(
+            mark.student(), mark.standing(), mark.reason(), rubric, mark.submissionHash());
+    String outdated =
+        "An earlier rubric gave %s. Grade this student's work again.".formatted(mark.brief());
+    return mark.items().isEmpty() ? bare : bare.standing(GradeStatus.REVIEW, outdated);
   }
 
   private Stream<StudentGrade> absent(Gradebook gradebook, List<StudentGrade> marks) {
@@ -219,32 +215,28 @@ public final class GradeJob {
     List<Student> groups = gradebook.namedLikeGroups(present);
     // Each group would have someone besides the member who sent its files.
     boolean byGroups = !groups.isEmpty() && absent.size() >= groups.size();
+    GradeStatus standing = byGroups ? GradeStatus.REVIEW : GradeStatus.MISSING;
+    String reason =
+        byGroups
+            ? "Nothing has this student's name, and \"%s\" may be a group. Say with --groups who is in which."
+                .formatted(groups.get(0).name())
+            : "Nothing was handed in.";
     return absent.stream()
-        .map(
-            student ->
-                StudentGrade.without(
-                    student,
-                    byGroups ? GradeStatus.REVIEW : GradeStatus.MISSING,
-                    byGroups
-                        ? "Nothing has this student's name, and \"%s\" may be a group. Say with --groups who is in which."
-                            .formatted(groups.get(0).name())
-                        : "Nothing was handed in.",
-                    rubric,
-                    ""));
+        .map(student -> StudentGrade.without(student, standing, reason, rubric, ""));
   }
 
   private List<Student> chosen(List<Student> students) {
     String only = options.only();
+    if (only == null) {
+      return students;
+    }
     List<Student> chosen =
         students.stream()
-            .filter(
-                student ->
-                    only == null || student.name().equals(only) || student.ids().contains(only))
+            .filter(one -> one.name().equals(only) || one.ids().contains(only))
             .toList();
-    if (only != null && chosen.isEmpty()) {
-      throw LakelabException.badInput(
-          "There is no student \"%s\" here.%s"
-              .formatted(only, ClosestMatch.hint(only, Lists.transform(students, Student::name))));
+    if (chosen.isEmpty()) {
+      String hint = ClosestMatch.hint(only, Lists.transform(students, Student::name));
+      throw LakelabException.badInput("There is no student \"%s\" here.%s".formatted(only, hint));
     }
     return chosen;
   }

@@ -118,12 +118,9 @@ final class RosterGrading implements GradeJob.Source {
 
   private StudentGrade notGraded(Student student, RuntimeException error) {
     Failure failure = Failure.from(error);
+    String cause = failure.diagnosis() == null ? "" : " " + failure.diagnosis().cause();
     return StudentGrade.without(
-        student,
-        GradeStatus.NOT_GRADED,
-        failure.message() + (failure.diagnosis() == null ? "" : " " + failure.diagnosis().cause()),
-        rubric,
-        "");
+        student, GradeStatus.NOT_GRADED, failure.message() + cause, rubric, "");
   }
 
   private Student student(Roster.Entry entry) {

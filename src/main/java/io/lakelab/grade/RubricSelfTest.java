@@ -25,7 +25,6 @@ import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.result.Secrets;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
 import io.lakelab.scenario.Scenario;
@@ -81,17 +80,12 @@ public final class RubricSelfTest {
   }
 
   public List<Check> run(EmbeddedEnvironment environment, Sandbox sandbox) {
-    Path folder = workspace.scratch("self-test-" + Secrets.randomHex(4));
+    Path folder = workspace.newScratch("self-test");
+    int jobs = Math.min(4, Runtime.getRuntime().availableProcessors());
+    RunLimits limits = new RunLimits(sandbox, jobs, rubric.lab().stepTimeout());
     BatchGrader grader =
-        new BatchGrader(
-            rubric,
-            environment,
-            workspace,
-            new GradingState(folder),
-            new RunLimits(
-                sandbox,
-                Math.min(4, Runtime.getRuntime().availableProcessors()),
-                rubric.lab().stepTimeout()));
+        new BatchGrader(rubric, environment, workspace, new GradingState(folder), limits);
+
     ReportFolder.replace(folder.resolve("idle.py"), "pass\n");
     Submission idle =
         new Submission(
@@ -116,12 +110,9 @@ public final class RubricSelfTest {
 
     for (int i = 0; i < wrong.size(); i++) {
       YamlNode entry = requireNonNull(recorded.get(mistakes.get(i).student().name()));
-      checks.add(
-          expect(
-              wrong.get(i).student().name() + " loses its recorded points",
-              wrong.get(i),
-              rubric.maximum().subtract(loses(entry)),
-              entry.at("named").text("")));
+      String name = wrong.get(i).student().name() + " loses its recorded points";
+      BigDecimal score = rubric.maximum().subtract(loses(entry));
+      checks.add(expect(name, wrong.get(i), score, entry.at("named").text("")));
     }
     checks.add(
         expect(
@@ -148,14 +139,11 @@ public final class RubricSelfTest {
 
   private static Check expect(String name, StudentGrade mark, BigDecimal score, String mistake) {
     if (mark.score() == null || mark.score().compareTo(score) != 0) {
-      return Check.failed(
-          "",
-          name,
-          Failure.of(
-              mark.standing() == GradeStatus.NOT_GRADED ? Owner.ENVIRONMENT : Owner.LAB,
-              Exit.FAILED,
-              "Expected %s points. It got %s"
-                  .formatted(StudentGrade.text(score), Feedback.forAuthor(mark))));
+      Owner owner = mark.standing() == GradeStatus.NOT_GRADED ? Owner.ENVIRONMENT : Owner.LAB;
+      String message =
+          "Expected %s points. It got %s"
+              .formatted(StudentGrade.text(score), Feedback.forAuthor(mark));
+      return Check.failed("", name, Failure.of(owner, Exit.FAILED, message));
     }
     List<String> named = mark.mistakes().stream().map(StudentGrade.Mistake::name).toList();
     return mistake.isEmpty() || named.contains(mistake)

@@ -1,5 +1,6 @@
 package io.lakelab.grade;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.grade.intake.Submission;
@@ -22,7 +23,7 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -66,18 +67,8 @@ final class SubmissionGrading implements GradeJob.Source {
                 .map(submission -> submission.of(enrolment.identity().apply(owner(submission))))
                 .toList());
 
-    this.solution =
-        new SubmissionReader(lab, workspace)
-            .shipped("solutions").stream()
-                .min(Comparator.comparing(shipped -> !shipped.student().name().equals("reference")))
-                .map(shipped -> shipped.of(Student.SOLUTION))
-                .orElseThrow(
-                    () ->
-                        LakelabException.badInput(
-                            "%s has no solution in %s. One must get full marks before anybody is graded."
-                                .formatted(
-                                    lab.name(),
-                                    TextFile.show(lab.fixtures().folder().resolve("solutions")))));
+    this.solution = solution(lab, workspace);
+
     Sandbox sandbox =
         running.trusted()
             ? Sandbox.trusted(workspace)
@@ -85,13 +76,8 @@ final class SubmissionGrading implements GradeJob.Source {
 
     this.environment = new EmbeddedEnvironment(workspace);
     this.state = state;
-    this.grader =
-        new BatchGrader(
-            rubric,
-            environment,
-            workspace,
-            state,
-            new RunLimits(sandbox, running.jobs(), running.timeout()));
+    RunLimits limits = new RunLimits(sandbox, running.jobs(), running.timeout());
+    this.grader = new BatchGrader(rubric, environment, workspace, state, limits);
   }
 
   @Override
@@ -121,11 +107,10 @@ final class SubmissionGrading implements GradeJob.Source {
     try (GradingProgress progress = new GradingProgress(workspace.terminal(), batch.size())) {
       marks = grader.gradeAll(batch, ProgramRuntime.Author.STUDENT, progress);
     }
-    workspace
-        .terminal()
-        .line(
-            "Code was run %d times for %d submissions."
-                .formatted(grader.executions() - before, batch.size()));
+    int runs = grader.executions() - before;
+    String tally = "Code was run %d times for %d submissions.".formatted(runs, batch.size());
+    workspace.terminal().line(tally);
+
     return Stream.concat(
             marks.stream(), Parallel.map(rescorable, running.jobs(), grader::rescore).stream())
         .toList();
@@ -142,6 +127,18 @@ final class SubmissionGrading implements GradeJob.Source {
     return environment.versions(rubric.lab());
   }
 
+  private static Submission solution(Lab lab, Workspace workspace) {
+    List<Submission> shipped = new SubmissionReader(lab, workspace).shipped("solutions");
+    if (shipped.isEmpty()) {
+      throw LakelabException.badInput(
+          "%s has no solution in %s. One must get full marks before anybody is graded."
+              .formatted(lab.name(), TextFile.show(lab.fixtures().folder().resolve("solutions"))));
+    }
+    return Iterables.tryFind(shipped, one -> one.student().name().equals("reference"))
+        .or(shipped.get(0))
+        .of(Student.SOLUTION);
+  }
+
   /** A file with the name that the lab asks for may be anyone's, so it replaces no other such. */
   private Student owner(Submission submission) {
     Student student = submission.student();
@@ -156,16 +153,16 @@ final class SubmissionGrading implements GradeJob.Source {
 
   /** Grading a class again leaves a student's later file in place. */
   private List<Submission> withoutReplaced(List<Submission> all) {
-    List<Submission> replaced = afresh ? List.of() : all.stream().filter(this::isReplaced).toList();
-
-    replaced.forEach(
-        submission ->
-            workspace
-                .terminal()
-                .line(
-                    "%s keeps the work that was graded later. To go back to this, use --only."
-                        .formatted(submission.student().name())));
-    return all.stream().filter(submission -> !replaced.contains(submission)).toList();
+    List<Submission> kept = new ArrayList<>();
+    for (Submission submission : all) {
+      if (afresh || !isReplaced(submission)) {
+        kept.add(submission);
+      } else {
+        String advice = " keeps the work that was graded later. To go back to this, use --only.";
+        workspace.terminal().line(submission.student().name() + advice);
+      }
+    }
+    return kept;
   }
 
   /** An empty folder replaces nothing. */

@@ -9,8 +9,10 @@ import static io.lakelab.history.RowSets.under;
 import io.lakelab.table.Column;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,30 +41,19 @@ final class InsertAndDeleteFinder {
 
   /** An insert's rows as each later update of them left them. */
   private Stream<Span> corrections(Span insert, Condition condition) {
-    return IntStream.range(path.indexOf(insert.after()) + 1, path.size())
-        .filter(
-            i ->
-                !minus(
-                        reading.meeting(condition, path.get(i)),
-                        reading.meeting(condition, path.get(i - 1)))
-                    .isEmpty())
-        .filter(
-            i ->
-                reading.meeting(condition, path.get(i)).size()
-                    == reading.meeting(condition, path.get(i - 1)).size())
-        .mapToObj(
-            i -> {
-              Difference first = insert.difference();
-              Rows corrected =
-                  under(
-                      matching(
-                          history.rows(path.get(i)),
-                          minus(
-                              reading.meeting(condition, path.get(i)),
-                              reading.meeting(condition, path.get(i - 1)))),
-                      first.extra().columns());
-              return insert.with(first.missing(), corrected);
-            });
+    List<Span> corrections = new ArrayList<>();
+    for (int i = path.indexOf(insert.after()) + 1; i < path.size(); i++) {
+      Rows now = reading.meeting(condition, path.get(i));
+      Rows before = reading.meeting(condition, path.get(i - 1));
+      Rows changed = minus(now, before);
+      if (now.size() == before.size() && !changed.isEmpty()) {
+        Difference first = insert.difference();
+        Rows corrected =
+            under(matching(history.rows(path.get(i)), changed), first.extra().columns());
+        corrections.add(insert.with(first.missing(), corrected));
+      }
+    }
+    return corrections.stream();
   }
 
   /** The latest step after which fewer rows met a condition than before. */
@@ -74,13 +65,9 @@ final class InsertAndDeleteFinder {
   }
 
   private Stream<Span> steps(Condition condition, int direction) {
+    IntToLongFunction count = i -> condition.rowsIn().apply(path.get(i)).size();
     return IntStream.iterate(path.size() - 1, i -> i > 0, i -> i - 1)
-        .filter(
-            i ->
-                Long.signum(
-                        condition.rowsIn().apply(path.get(i)).size()
-                            - condition.rowsIn().apply(path.get(i - 1)).size())
-                    == direction)
+        .filter(i -> Long.signum(count.applyAsLong(i) - count.applyAsLong(i - 1)) == direction)
         .mapToObj(
             i ->
                 reading.span(

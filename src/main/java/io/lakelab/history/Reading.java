@@ -167,19 +167,12 @@ public final class Reading {
 
   /** The same load without the rows that were later deleted unasked, if there are any. */
   Optional<Reading> withoutStrayRows() {
-    Rows stray =
-        notMeeting(
-            common(lostRows(), loaded(followed)),
-            history.asked().map(AskedChanges::deletes).orElse(List.of()),
-            load.state());
+    List<Condition> deletes = history.asked().map(AskedChanges::deletes).orElse(List.of());
+    Rows stray = notMeeting(common(lostRows(), loaded(followed)), deletes, load.state());
+    Load without = new Load(load.state(), load.previous(), load.lastAppendOnly(), stray);
     return stray.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            new Reading(
-                history,
-                new Load(load.state(), load.previous(), load.lastAppendOnly(), stray),
-                path,
-                options));
+        : Optional.of(new Reading(history, without, path, options));
   }
 
   /** Whether the step to the load replaced the table, and is neither an update nor a doubling. */
@@ -249,10 +242,7 @@ public final class Reading {
         before,
         after,
         makers,
-        new Difference(
-            whole.comparison(),
-            whole.expected(),
-            whole.actual(),
+        whole.withRemainder(
             minus(whole.missing(), matching(whole.missing(), minus(asideBefore, asideAfter))),
             added),
         asideBefore,
@@ -299,14 +289,9 @@ public final class Reading {
 
   private NavigableMap<Integer, RowOrigins> followRows() {
     Rows loaded = loaded(followed);
-    RowOrigins now =
-        RowOrigins.atLoad(
-            loaded,
-            plus(
-                load.lastAppendOnly()
-                    ? under(history.rows(load.previous()), followed)
-                    : new Rows(followed),
-                load.stray()));
+    Rows tried = load.lastAppendOnly() ? history.rows(load.previous()) : new Rows(followed);
+    RowOrigins now = RowOrigins.atLoad(loaded, plus(under(tried, followed), load.stray()));
+
     NavigableMap<Integer, RowOrigins> all = new TreeMap<>(Map.of(load.state(), now));
     List<Integer> states = moves.get();
     for (int i = 1; i < states.size(); i++) {

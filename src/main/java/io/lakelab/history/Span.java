@@ -2,6 +2,7 @@ package io.lakelab.history;
 
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
@@ -14,6 +15,7 @@ import java.util.List;
  * @param setAside the added rows that the reading leaves out of the difference
  * @param copies the added rows that repeat loaded ones, and that the table still has
  */
+@RecordBuilder
 public record Span(
     int before,
     int after,
@@ -21,21 +23,10 @@ public record Span(
     Difference difference,
     Rows setAsideBefore,
     Rows setAside,
-    Rows copies) {
+    Rows copies)
+    implements SpanBuilder.With {
   /** The same span with other removed and added rows. */
   Span with(Rows removed, Rows added) {
-    return new Span(
-        before,
-        after,
-        makers,
-        new Difference(
-            difference.comparison(), difference.expected(), difference.actual(), removed, added),
-        setAsideBefore,
-        setAside,
-        copies);
-  }
-
-  Span madeBy(List<Integer> states) {
-    return new Span(before, after, states, difference, setAsideBefore, setAside, copies);
+    return withDifference(difference.withRemainder(removed, added));
   }
 }

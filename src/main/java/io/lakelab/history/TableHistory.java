@@ -20,7 +20,7 @@ import java.util.Set;
  */
 public final class TableHistory {
   private final List<TableState> states;
-  private final Optional<AskedChanges> asked;
+  private final Optional<AskedChanges<Condition>> asked;
   private final List<Integer> standing = new ArrayList<>();
   private final Map<List<Object>, Difference> differences = new HashMap<>();
   private final Reading first;
@@ -30,7 +30,7 @@ public final class TableHistory {
    *
    * @param asked empty outside a rubric, where any change may be selected
    */
-  public TableHistory(List<TableState> states, Optional<AskedChanges> asked) {
+  public TableHistory(List<TableState> states, Optional<AskedChanges<Condition>> asked) {
     this.states = List.copyOf(states);
     this.asked = asked;
     for (int state = 0; state < states.size(); state++) {
@@ -70,7 +70,7 @@ public final class TableHistory {
     return readings;
   }
 
-  Optional<AskedChanges> asked() {
+  Optional<AskedChanges<Condition>> asked() {
     return asked;
   }
 

@@ -8,7 +8,6 @@ import static io.lakelab.history.RowSets.under;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import io.lakelab.table.Column;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
 import java.util.ArrayDeque;
@@ -22,16 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the update in one reading of a history. */
-final class UpdateFinder {
-  private final Reading reading;
-  private final List<Column> followed;
-  private final int last;
-
-  UpdateFinder(Reading reading) {
-    this.reading = reading;
-    this.followed = reading.followed();
-    this.last = reading.last();
-  }
+record UpdateFinder(Reading reading) {
 
   /**
    * From before the first step that rewrote rows to the last one, so that an update counts by its
@@ -55,18 +45,21 @@ final class UpdateFinder {
       if (step.before() >= net.before()
           && step.after() <= net.after()
           && step.difference().extra().isEmpty()) {
-        removed = minus(removed, matching(removed, under(step.difference().missing(), followed)));
+        removed =
+            minus(
+                removed, matching(removed, under(step.difference().missing(), reading.followed())));
       }
     }
     return Optional.of(net.with(removed, whole.extra()))
         .filter(update -> rewrites(update.difference(), column))
-        .map(update -> update.madeBy(lastWriters(rewrites, net)));
+        .map(update -> update.withMakers(lastWriters(rewrites, net)));
   }
 
   /** Loaded rows that were away during an update, and came back unasked, are judged with it. */
   private Span overAbsences(int before, int after, @Nullable String column) {
     Rows back =
-        reading.notAskedFor(minus(reading.originsAt(before).deleted(), reading.lostRows()), last);
+        reading.notAskedFor(
+            minus(reading.originsAt(before).deleted(), reading.lostRows()), reading.last());
     NavigableSet<Integer> present =
         reading.moves().stream()
             .filter(state -> common(back, reading.originsAt(state).deleted()).isEmpty())

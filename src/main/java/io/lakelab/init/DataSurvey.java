@@ -21,8 +21,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What real Spark makes of the data, and a condition that picks some of its rows but not all.
@@ -32,6 +32,9 @@ import java.util.Set;
  */
 record DataSurvey(
     ImportedFixture data, List<Column> columns, long rows, String condition, long matching) {
+  private static final String KEYWORDS =
+      "(?i)user|current_\\w+|not|null|true|false|case|select|from|where|table|all|order|group|end";
+
   static DataSurvey of(ImportedFixture given, Workspace workspace) throws IOException {
     Path file = workspace.scratch("data").resolve(given.fileName());
     given.content().copyTo(MoreFiles.asByteSink(file));
@@ -54,26 +57,24 @@ record DataSurvey(
       List<Column> columns =
           spark.run("SELECT * FROM %s LIMIT 0".formatted(table)).rows().columns();
       long rows = spark.run("SELECT count(*) FROM " + table).count();
-      return columns.stream()
-          .filter(
-              column ->
-                  column.name().matches("[\\p{L}\\p{N}_ ()%/#-]+")
-                      && !column.baseType().matches("array|map|struct|binary|timestamp.*"))
-          .sorted(Comparator.comparing(column -> !column.type().equals("string")))
-          .flatMap(
-              column ->
-                  pick(spark, table, column, rows)
-                      .map(
-                          choice ->
-                              new DataSurvey(
-                                  data, columns, rows, choice.condition(), choice.matching()))
-                      .stream())
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  LakelabException.badInput(
-                      "The data has %d rows. A lab needs a column in which at least two rows differ."
-                          .formatted(rows)));
+      List<Column> plain =
+          columns.stream()
+              .filter(column -> column.name().matches("[\\p{L}\\p{N}_ ()%/#-]+"))
+              .filter(column -> !column.baseType().matches("array|map|struct|binary|timestamp.*"))
+              .sorted(Comparator.comparing(column -> !column.type().equals("string")))
+              .toList();
+      for (Column column : plain) {
+        Rows found = commonest(spark, table, column, rows);
+        if (!found.isEmpty()) {
+          List<@Nullable Object> row = found.iterator().next();
+          long matching = ((Number) requireNonNull(row.get(1))).longValue();
+          return new DataSurvey(data, columns, rows, condition(column, row.get(0)), matching);
+        }
+      }
+      throw LakelabException.badInput(
+          "The data has %d rows. A lab needs a column in which at least two rows differ."
+              .formatted(rows));
+
     } catch (EngineError error) {
       throw error.failure().exit() == Exit.UNREACHABLE
           ? error
@@ -88,33 +89,19 @@ record DataSurvey(
         && columns.stream().anyMatch(column -> !column.type().equals("string"));
   }
 
-  private record Choice(String condition, long matching) {}
+  /** The column's commonest plain value with its count, unless every row has it. */
+  private static Rows commonest(SparkClient spark, String table, Column column, long rows) {
+    String query =
+        "SELECT CAST(%1$s AS string), count(*) FROM %2$s WHERE CAST(%1$s AS string) RLIKE '^[\\\\p{L}\\\\p{N}_ .-]{1,40}$' GROUP BY 1 HAVING count(*) < %3$d ORDER BY 2 DESC, 1 LIMIT 1"
+            .formatted(Engine.SPARK.quoted(column.name()), table, rows);
+    return spark.run(query).rows();
+  }
 
-  /** The column's commonest plain value, unless every row has it. */
-  private static Optional<Choice> pick(SparkClient spark, String table, Column column, long rows) {
-    String name = Engine.SPARK.quoted(column.name());
-    Rows commonest =
-        spark
-            .run(
-                "SELECT CAST(%1$s AS string), count(*) FROM %2$s WHERE CAST(%1$s AS string) RLIKE '^[\\\\p{L}\\\\p{N}_ .-]{1,40}$' GROUP BY 1 HAVING count(*) < %3$d ORDER BY 2 DESC, 1 LIMIT 1"
-                    .formatted(name, table, rows))
-            .rows();
-    String left =
-        column.name().matches("[A-Za-z]\\w*")
-                && !column
-                    .name()
-                    .matches(
-                        "(?i)user|current_\\w+|not|null|true|false|case|select|from|where|table|all|order|group|end")
-            ? column.name()
-            : name;
-    return commonest.first(1).stream()
-        .findFirst()
-        .map(
-            row ->
-                new Choice(
-                    column.type().equals("string")
-                        ? "%s = '%s'".formatted(left, row.get(0))
-                        : "%s = CAST('%s' AS %s)".formatted(left, row.get(0), column.type()),
-                    ((Number) requireNonNull(row.get(1))).longValue()));
+  private static String condition(Column column, @Nullable Object value) {
+    boolean bare = column.name().matches("[A-Za-z]\\w*") && !column.name().matches(KEYWORDS);
+    String name = bare ? column.name() : Engine.SPARK.quoted(column.name());
+    return column.type().equals("string")
+        ? "%s = '%s'".formatted(name, value)
+        : "%s = CAST('%s' AS %s)".formatted(name, value, column.type());
   }
 }

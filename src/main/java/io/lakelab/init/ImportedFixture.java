@@ -1,27 +1,27 @@
 package io.lakelab.init;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
-import io.lakelab.engine.Engine;
+import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.TextFile;
-import io.lakelab.report.Json;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,15 +68,10 @@ record ImportedFixture(
     }
     Map<String, String> declared = new LinkedHashMap<>(options);
     declared.remove("inferSchema");
-    declared.put(
-        "schema",
-        IntStream.range(0, inferred.size())
-            .mapToObj(
-                i ->
-                    Engine.SPARK.quoted(inferred.get(i).name())
-                        + " "
-                        + (zeroPadded.contains(i) ? "string" : inferred.get(i).type()))
-            .collect(joining(", ")));
+    List<Column> columns = new ArrayList<>(inferred);
+    zeroPadded.forEach(i -> columns.set(i, new Column(inferred.get(i).name(), "string")));
+    declared.put("schema", SparkClient.schemaOf(columns));
+
     return new ImportedFixture(fileName, format, content, declared, zeroPadded);
   }
 
@@ -92,17 +87,13 @@ record ImportedFixture(
 
   /** The PySpark call that reads the data from the learner's bucket. */
   String pythonRead() {
-    return options.entrySet().stream()
-        .map(
-            option ->
-                ", %s=%s"
-                    .formatted(
-                        option.getKey(),
-                        option.getValue().equals("true")
-                            ? "True"
-                            : Json.MAPPER.getNodeFactory().textNode(option.getValue())))
-        .collect(
-            joining("", "spark.read.%s(f\"s3a://{BUCKET}/%s\"".formatted(format, fileName), ")"));
+    StringBuilder call =
+        new StringBuilder("spark.read.%s(f\"s3a://{BUCKET}/%s\"".formatted(format, fileName));
+    options.forEach(
+        (key, value) ->
+            call.append(
+                ", %s=%s".formatted(key, value.equals("true") ? "True" : new TextNode(value))));
+    return call + ")";
   }
 
   private static ImportedFixture csv(String table, CsvFile sheet) {
@@ -132,17 +123,13 @@ record ImportedFixture(
     if (text.lines().count() > sheet.rows().size() + 1L) {
       options.put("multiLine", "true");
     }
-    return csv(
-        table,
-        text,
-        options,
-        IntStream.range(0, sheet.header().size())
-            .filter(
-                i ->
-                    sheet.rows().stream()
-                        .anyMatch(row -> ZERO_PADDED.matcher(row.cells().get(i)).matches()))
-            .boxed()
-            .collect(Collectors.toSet()));
+    Set<Integer> zeroPadded = new HashSet<>();
+    for (CsvFile.Row row : sheet.rows()) {
+      IntStream.range(0, row.cells().size())
+          .filter(i -> ZERO_PADDED.matcher(row.cells().get(i)).matches())
+          .forEach(zeroPadded::add);
+    }
+    return csv(table, text, options, zeroPadded);
   }
 
   private static ImportedFixture csv(

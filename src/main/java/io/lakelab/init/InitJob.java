@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
@@ -84,24 +85,17 @@ public final class InitJob {
     String solution = fill("solution.py.txt", values);
     ReportFolder.replace(fixtures.resolve("solutions/reference.py"), solution);
     ReportFolder.replace(fixtures.resolve("mistakes.yaml"), fill("mistakes.yaml", values));
-    Map.of(
-            "wrong-name",
-            solution.replace("labs." + values.get("table"), "labs.another_name"),
-            "loaded-twice",
-            solution.replace("data.writeTo", "data.union(data).writeTo"),
-            "delete-missing",
-            solution.replaceFirst("spark.sql\\(f\"DELETE.*\n", ""),
-            "deletes-again",
-            solution + "spark.sql(f\"DELETE FROM {TABLE}\")\n",
-            "delete-without-where",
-            solution.replaceFirst(" WHERE .*", "\")"))
-        .forEach(
-            (mistake, code) ->
-                ReportFolder.replace(fixtures.resolve("mistakes").resolve(mistake + ".py"), code));
+    BiConsumer<String, String> mistake =
+        (name, code) -> ReportFolder.replace(fixtures.resolve("mistakes/" + name + ".py"), code);
+    mistake.accept(
+        "wrong-name", solution.replace("labs." + values.get("table"), "labs.another_name"));
+    mistake.accept("loaded-twice", solution.replace("data.writeTo", "data.union(data).writeTo"));
+    mistake.accept("delete-missing", solution.replaceFirst("spark.sql\\(f\"DELETE.*\n", ""));
+    mistake.accept("deletes-again", solution + "spark.sql(f\"DELETE FROM {TABLE}\")\n");
+    mistake.accept("delete-without-where", solution.replaceFirst(" WHERE .*", "\")"));
     if (survey.hasTypesToLose()) {
-      ReportFolder.replace(
-          fixtures.resolve("mistakes/all-text.py"),
-          solution.replace(survey.data().pythonRead(), survey.data().untyped().pythonRead()));
+      ImportedFixture data = survey.data();
+      mistake.accept("all-text", solution.replace(data.pythonRead(), data.untyped().pythonRead()));
     }
   }
 
@@ -109,6 +103,12 @@ public final class InitJob {
       throws IOException {
     ImportedFixture data = survey.data();
     boolean typed = survey.hasTypesToLose();
+    String options =
+        table(
+            data.options().entrySet().stream()
+                .map(option -> List.of(option.getKey(), option.getValue())));
+    Stream<List<String>> columns =
+        survey.columns().stream().map(column -> List.of(column.name(), column.type()));
     return ImmutableMap.<String, String>builder()
         .put("loadPoints", typed ? "30" : "40")
         .put(
@@ -119,21 +119,8 @@ public final class InitJob {
         .put("table", table)
         .put("file", data.fileName())
         .put("read", data.pythonRead())
-        .put(
-            "with",
-            data.options().isEmpty()
-                ? ""
-                : " with:\n"
-                    + table(
-                        data.options().entrySet().stream()
-                            .map(option -> List.of(option.getKey(), option.getValue()))))
-        .put(
-            "columns",
-            table(
-                Stream.concat(
-                    Stream.of(List.of("column", "type")),
-                    survey.columns().stream()
-                        .map(column -> List.of(column.name(), column.type())))))
+        .put("with", data.options().isEmpty() ? "" : " with:\n" + options)
+        .put("columns", table(Stream.concat(Stream.of(List.of("column", "type")), columns)))
         .put("rows", String.valueOf(survey.rows()))
         .put("condition", survey.condition())
         .put("matching", String.valueOf(survey.matching()))

@@ -1,5 +1,7 @@
 package io.lakelab.init;
 
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+
 import com.google.common.collect.Streams;
 import io.lakelab.input.CsvFile;
 import io.lakelab.result.LakelabException;
@@ -13,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,16 +72,15 @@ final class LocaleFormats {
         return Optional.empty();
       }
       try {
-        return Optional.of(
-            LocalDate.of(
-                    Integer.parseInt(date.group(year)),
-                    Integer.parseInt(date.group(month)),
-                    Integer.parseInt(date.group(day)))
-                + (date.group(5) == null
-                    ? ""
-                    : " "
-                        + DateTimeFormatter.ISO_LOCAL_TIME.format(
-                            LocalTime.parse(date.group(5), TIME))));
+        IntUnaryOperator part = group -> Integer.parseInt(date.group(group));
+        LocalDate read =
+            LocalDate.of(part.applyAsInt(year), part.applyAsInt(month), part.applyAsInt(day));
+        String time =
+            date.group(5) == null
+                ? ""
+                : ISO_LOCAL_TIME.format(LocalTime.parse(date.group(5), TIME));
+        return Optional.of((read + " " + time).strip());
+
       } catch (DateTimeException noSuchDay) {
         return Optional.empty();
       }
@@ -92,14 +95,10 @@ final class LocaleFormats {
         IntStream.range(0, sheet.header().size())
             .mapToObj(column -> spelling(sheet, column))
             .toList();
+    BiFunction<String, UnaryOperator<String>, String> respelled =
+        (cell, spelling) -> cell.isBlank() ? "" : spelling.apply(cell.strip());
     return sheet.rows().stream()
-        .map(
-            row ->
-                Streams.zip(
-                        row.cells().stream().map(String::strip),
-                        spellings.stream(),
-                        (cell, spelling) -> cell.isEmpty() ? cell : spelling.apply(cell))
-                    .toList())
+        .map(row -> Streams.zip(row.cells().stream(), spellings.stream(), respelled).toList())
         .toList();
   }
 

@@ -13,12 +13,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -47,6 +49,10 @@ public record CsvFile(
 
   /** The cells of a row, as many as the header has, and the line on which it starts. */
   public record Row(int line, List<String> cells) {
+    private long filled() {
+      return cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
     private boolean isCalledTotal() {
       return cells.stream()
           .filter(cell -> !cell.isBlank())
@@ -111,21 +117,19 @@ public record CsvFile(
             .filter(row -> !withoutBlankEnd(row.cells()).isEmpty())
             .collect(Collectors.groupingBy(row -> row.cells().size(), Collectors.counting()));
     int widest = rows.stream().mapToInt(row -> withoutBlankEnd(row.cells()).size()).max().orElse(0);
-    return widths.entrySet().stream()
-        .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-        .map(
-            commonest -> {
-              int width = commonest.getKey();
-              // A spreadsheet pads a title to the table's width, so a header must fill most of it.
-              int header =
-                  Iterables.indexOf(
-                      rows,
-                      row ->
-                          row.cells().size() >= width
-                              && 2 * row.cells().stream().filter(cell -> !cell.isBlank()).count()
-                                  > Math.min(width, widest));
-              return new Candidate(separator, Math.max(0, header), commonest.getValue(), width);
-            });
+    if (widths.isEmpty()) {
+      return Optional.empty();
+    }
+    Map.Entry<Integer, Long> commonest =
+        Collections.max(
+            widths.entrySet(),
+            Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()));
+    int width = commonest.getKey();
+    // A spreadsheet pads a title to the table's width, so a header must fill most of it.
+    int header =
+        Iterables.indexOf(
+            rows, row -> row.cells().size() >= width && 2 * row.filled() > Math.min(width, widest));
+    return Optional.of(new Candidate(separator, Math.max(0, header), commonest.getValue(), width));
   }
 
   private static List<Row> firstRows(String text, char separator, int limit) {
@@ -186,15 +190,9 @@ public record CsvFile(
 
   /** The rows as an expectation. As in Spark's own reader, an empty cell is NULL. */
   public LiteralRows written() {
+    Function<String, String> literal = cell -> cell.isBlank() ? "NULL" : cell.strip();
     return new LiteralRows(
-        header,
-        rows.stream()
-            .map(
-                row ->
-                    row.cells().stream()
-                        .map(cell -> cell.isBlank() ? "NULL" : cell.strip())
-                        .toList())
-            .toList());
+        header, rows.stream().map(row -> row.cells().stream().map(literal).toList()).toList());
   }
 
   /** Refuses a last row that a spreadsheet has summed the others in. */
@@ -224,17 +222,13 @@ public record CsvFile(
 
   private static Stream<Candidate> candidates(String text, char separator, Set<String> names) {
     List<Row> rows = firstRows(text, separator, ROWS_SEARCHED);
-    return IntStream.range(0, rows.size())
-        .mapToObj(
-            i -> {
-              List<String> cells = withoutBlankEnd(rows.get(i).cells());
-              return new Candidate(
-                  separator,
-                  i,
-                  cells.stream().map(CsvFile::key).filter(names::contains).distinct().count(),
-                  cells.size());
-            })
-        .filter(candidate -> candidate.matches() > 0);
+    List<Candidate> candidates = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      List<String> cells = withoutBlankEnd(rows.get(i).cells());
+      long known = cells.stream().map(CsvFile::key).filter(names::contains).distinct().count();
+      candidates.add(new Candidate(separator, i, known, cells.size()));
+    }
+    return candidates.stream().filter(candidate -> candidate.matches() > 0);
   }
 
   private static void parse(String text, char separator, int limit, List<Row> into)

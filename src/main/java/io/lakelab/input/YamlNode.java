@@ -3,7 +3,9 @@ package io.lakelab.input;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.result.LakelabException;
 import java.io.StringReader;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -91,16 +94,14 @@ public final class YamlNode {
   @CanIgnoreReturnValue
   public YamlNode allow(String... keys) {
     List<String> allowed = List.of(keys);
-    entries()
-        .forEach(
-            (key, value) -> {
-              if (!allowed.contains(key)) {
-                throw value.error(
-                    "Unknown key \"%s\".%s Allowed here: %s."
-                        .formatted(
-                            key, ClosestMatch.hint(key, allowed), String.join(", ", allowed)));
-              }
-            });
+    String key = Iterables.getFirst(Sets.difference(entries().keySet(), Set.copyOf(allowed)), null);
+    if (key != null) {
+      throw at(key)
+          .error(
+              "Unknown key \"%s\".%s Allowed here: %s."
+                  .formatted(key, ClosestMatch.hint(key, allowed), String.join(", ", allowed)));
+    }
+
     return this;
   }
 

@@ -5,6 +5,7 @@ import io.lakelab.environment.Environments;
 import io.lakelab.process.Terminal;
 import io.lakelab.release.ReleaseJob;
 import io.lakelab.report.TerminalSummary;
+import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.TestFactory;
  * .out}. With {@code lakelab.job=release} it runs {@code lakelab release}, which also takes {@code
  * .baseline} and {@code .trusted}.
  */
+@API(status = API.Status.STABLE)
 public abstract class Labs {
   @TestFactory
   protected final Stream<DynamicTest> labs() {
@@ -58,14 +61,14 @@ public abstract class Labs {
     return results.checks().stream()
         .map(
             check ->
-                DynamicTest.dynamicTest(
-                    check.group() + ": " + check.name(),
-                    () -> {
-                      Assumptions.assumeTrue(check.status() != Status.NOT_RUN, check.reason());
-                      if (check.status() == Status.FAILED) {
-                        throw failure(TerminalSummary.describe(check));
-                      }
-                    }));
+                DynamicTest.dynamicTest(check.group() + ": " + check.name(), () -> report(check)));
+  }
+
+  private static void report(Check check) {
+    Assumptions.assumeTrue(check.status() != Status.NOT_RUN, check.reason());
+    if (check.status() == Status.FAILED) {
+      throw failure(TerminalSummary.describe(check));
+    }
   }
 
   static Optional<String> option(String name) {

@@ -13,6 +13,7 @@ import io.lakelab.process.Workspace;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Hands a test that has a {@link Lake} parameter a private lake, and takes it back afterwards. All
  * tests of a run share one lakehouse: the embedded one, or what {@code -Dlakelab.env} names.
  */
+@API(status = API.Status.STABLE)
 public final class LakeExtension implements ParameterResolver {
   private static final ExtensionContext.Namespace STORE =
       ExtensionContext.Namespace.create(LakeExtension.class);

@@ -11,7 +11,6 @@ import io.lakelab.result.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -90,17 +89,15 @@ public final class ChildProcess implements AutoCloseable {
   private void copy(PrintStream log) {
     try (log;
         BufferedReader output = process.inputReader(UTF_8)) {
-      output
-          .lines()
-          .map(Secrets::mask)
-          .forEach(
-              line -> {
-                log.println(line);
-                if (!line.isBlank() && !line.startsWith("\tat ")) {
-                  lastLines.add(line);
-                }
-              });
-    } catch (IOException | UncheckedIOException e) {
+      for (String line = output.readLine(); line != null; line = output.readLine()) {
+        String masked = Secrets.mask(line);
+        log.println(masked);
+        if (!masked.isBlank() && !masked.startsWith("\tat ")) {
+          lastLines.add(masked);
+        }
+      }
+
+    } catch (IOException e) {
       LOG.debug("The output of process {} ended", process.pid(), e);
     }
   }

@@ -2,6 +2,8 @@ package io.lakelab.process;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
@@ -11,8 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.function.Uncheck;
 
 /** Hashes of code and of folders, which change when their content does. */
 public final class Fingerprint {
@@ -42,15 +44,12 @@ public final class Fingerprint {
   /** Each file below a folder, by its path from there. */
   public static SortedMap<String, String> ofEachFile(Path folder) {
     SortedMap<String, String> hashes = new TreeMap<>();
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        hashes.put(
-            folder.relativize(file).toString(),
-            MoreFiles.asByteSource(file).hash(Hashing.murmur3_128()).toString());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (Path file :
+        Iterables.filter(MoreFiles.fileTraverser().breadthFirst(folder), Files::isRegularFile)) {
+      HashCode hash = Uncheck.apply(MoreFiles.asByteSource(file)::hash, Hashing.murmur3_128());
+      hashes.put(folder.relativize(file).toString(), hash.toString());
     }
+
     return hashes;
   }
 

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -124,13 +125,8 @@ public final class WorkerProcess implements AutoCloseable {
   @Override
   public void close() {
     child.close();
-    try (listener) {
-      for (Socket socket : sockets) {
-        socket.close();
-      }
-    } catch (IOException e) {
-      LOG.debug("Could not close the connection to {}", name, e);
-    }
+    IOUtils.closeQuietly(listener);
+    sockets.forEach(IOUtils::closeQuietly);
   }
 
   private synchronized Wire connection() throws IOException {

@@ -6,6 +6,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.result.Secrets;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -68,6 +69,11 @@ public final class Workspace implements AutoCloseable {
     } catch (IOException e) {
       throw cache.unusable(e);
     }
+  }
+
+  /** Such a folder that nobody has had before. */
+  public Path newScratch(String purpose) {
+    return scratch(purpose + "-" + Secrets.randomHex(6));
   }
 
   /** Closes the thing when the run ends, before all that was owned earlier. */

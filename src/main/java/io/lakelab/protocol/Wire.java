@@ -8,8 +8,8 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.UnknownHostException;
 
 /** One end of a loopback connection between the kit and a worker. */
 public final class Wire {
@@ -28,7 +28,8 @@ public final class Wire {
   public static final int CONNECTIONS = 3;
 
   /** IPv4, whatever the JVM prefers, since both ends and every engine must agree on it. */
-  public static final InetAddress LOOPBACK = loopback();
+  @SuppressWarnings("AddressSelection") // A literal names one address.
+  public static final InetAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0).getAddress();
 
   private static final ObjectInputFilter MESSAGES_ONLY =
       ObjectInputFilter.Config.createFilter("io.lakelab.protocol.*;java.util.*;java.lang.*;!*");
@@ -42,14 +43,6 @@ public final class Wire {
     out.flush();
     in = new ObjectInputStream(new BufferedInputStream(socket.getInputStream()));
     in.setObjectInputFilter(MESSAGES_ONLY);
-  }
-
-  private static InetAddress loopback() {
-    try {
-      return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-    } catch (UnknownHostException e) {
-      throw new AssertionError(e);
-    }
   }
 
   public void send(Serializable message) throws IOException {

@@ -11,14 +11,14 @@ import io.lakelab.result.Status;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** How a release's checks differ from an earlier one's. Each is named by its group and name. */
-public record BaselineComparison(
-    List<String> newlyFailing, List<String> fixed, List<String> noLongerChecked) {
+final class BaselineComparison {
+  private BaselineComparison() {}
+
   /** The results in an earlier report's folder. */
   static Results baseline(Path folder) {
     Path file = Files.isDirectory(folder) ? folder.resolve("results.json") : folder;
@@ -39,22 +39,21 @@ public record BaselineComparison(
     }
   }
 
-  static BaselineComparison between(Results baseline, Results now) {
+  /** The checks that differ, under their headings. */
+  static Map<String, Set<String>> between(Results baseline, Results now) {
     Set<String> failed = names(baseline, Status.FAILED);
     Set<String> failing = names(now, Status.FAILED);
     Set<String> passing = names(now, Status.PASSED);
-    return new BaselineComparison(
-        List.copyOf(Sets.difference(failing, failed)),
-        List.copyOf(Sets.intersection(passing, failed)),
-        List.copyOf(
-            Sets.difference(
-                Sets.union(failed, names(baseline, Status.PASSED)), Sets.union(failing, passing))));
-  }
-
-  /** The three lists under their headings. */
-  public Map<String, List<String>> sections() {
+    Set<String> gone =
+        Sets.difference(
+            Sets.union(failed, names(baseline, Status.PASSED)), Sets.union(failing, passing));
     return ImmutableMap.of(
-        "Newly failing", newlyFailing, "Fixed", fixed, "No longer checked", noLongerChecked);
+        "Newly failing",
+        Sets.difference(failing, failed),
+        "Fixed",
+        Sets.intersection(passing, failed),
+        "No longer checked",
+        gone);
   }
 
   private static Set<String> names(Results results, Status status) {

@@ -32,6 +32,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -93,16 +94,13 @@ public final class ReleaseJob {
                   .toList());
       String subject = labs.stream().map(Lab::name).collect(joining(", "));
       Environment used = release.environment;
-      Function<Results, Map<String, List<String>>> drift =
-          now ->
-              baseline
-                  .map(earlier -> BaselineComparison.between(earlier, now).sections())
-                  .orElse(Map.of());
+      Function<Results, Map<String, Set<String>>> drift =
+          now -> baseline.map(earlier -> BaselineComparison.between(earlier, now)).orElse(Map.of());
       Results results =
           output.write(
               output.results("release", subject, used.description(), used.versions(), checks),
               masked -> page(masked, drift.apply(masked)));
-      for (Map.Entry<String, List<String>> section : drift.apply(results).entrySet()) {
+      for (Map.Entry<String, Set<String>> section : drift.apply(results).entrySet()) {
         terminal.line("\n%s: %d".formatted(section.getKey(), section.getValue().size()));
         section.getValue().forEach(name -> terminal.line("  " + name));
       }
@@ -115,7 +113,7 @@ public final class ReleaseJob {
     }
   }
 
-  private static String page(Results results, Map<String, List<String>> drift) {
+  private static String page(Results results, Map<String, Set<String>> drift) {
     ResultGrid grid = ResultGrid.of("Check", results.checks(), ReleaseJob::place);
     return Html.page("release", Map.of("results", results, "grid", grid, "drift", drift));
   }
@@ -140,31 +138,27 @@ public final class ReleaseJob {
         rubric == null || options.trusted()
             ? trusted
             : Sandbox.hiding(workspace, lab.folder(), lab.fixtures().folder(), options.out());
+    Supplier<List<Check>> blocks =
+        () ->
+            handout == null
+                ? List.of(
+                    Check.notRun("", "The handout", "The lab has no handout.md or handout.ipynb"))
+                : atLeastOne(handout.check(environment, trusted, HandoutJob.Stale.REPORTED));
+    Supplier<List<Check>> selfTest =
+        () ->
+            rubric == null
+                ? List.of(Check.notRun("", "The rubric", "The lab has no rubric"))
+                : shown(rubric.run(environment, sandbox));
     return Stream.of(
-        new Part(
-            lab,
-            "features",
-            () ->
-                new VerifyJob(environment, workspace)
-                    .checks(features).stream()
-                        .map(check -> check.withGroup(check.group().replaceFirst("^[^:]*: ", "")))
-                        .toList()),
-        new Part(
-            lab,
-            "handout",
-            () ->
-                handout == null
-                    ? List.of(
-                        Check.notRun(
-                            "", "The handout", "The lab has no handout.md or handout.ipynb"))
-                    : atLeastOne(handout.check(environment, trusted, HandoutJob.Stale.REPORTED))),
-        new Part(
-            lab,
-            "rubric",
-            () ->
-                rubric == null
-                    ? List.of(Check.notRun("", "The rubric", "The lab has no rubric"))
-                    : shown(rubric.run(environment, sandbox))));
+        new Part(lab, "features", () -> verified(features)),
+        new Part(lab, "handout", blocks),
+        new Part(lab, "rubric", selfTest));
+  }
+
+  private List<Check> verified(Selection features) {
+    return Lists.transform(
+        new VerifyJob(environment, workspace).checks(features),
+        check -> check.withGroup(check.group().replaceFirst("^[^:]*: ", "")));
   }
 
   /** Version by version, so that only one Spark runs at a time. */

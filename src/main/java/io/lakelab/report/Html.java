@@ -3,17 +3,16 @@ package io.lakelab.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Multimaps;
 import com.google.common.io.Resources;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.lakelab.result.Check;
 import io.lakelab.result.Results;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 
@@ -57,10 +56,7 @@ public final class Html {
 
   /** The checks under their groups, in order, each with its position in the whole list. */
   public static Map<String, List<Integer>> groups(List<Check> checks) {
-    return IntStream.range(0, checks.size())
-        .boxed()
-        .collect(
-            Collectors.groupingBy(
-                i -> checks.get(i).group(), LinkedHashMap::new, Collectors.toList()));
+    List<Integer> positions = IntStream.range(0, checks.size()).boxed().toList();
+    return Multimaps.asMap(Multimaps.index(positions, i -> checks.get(i).group()));
   }
 }

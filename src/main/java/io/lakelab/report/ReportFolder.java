@@ -1,6 +1,7 @@
 package io.lakelab.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.input.Folder;
@@ -25,7 +26,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The folder of a job's report, held for one run. */
@@ -76,11 +76,9 @@ public final class ReportFolder implements AutoCloseable {
    */
   public static Optional<ReportFolder> claim(Path wanted, Set<Path> inputs) {
     Path folder = wanted.toAbsolutePath().normalize();
-    if (!WrittenFiles.mayWriteInto(
-        folder,
-        inputs.stream()
-            .map(input -> input.toAbsolutePath().normalize())
-            .collect(Collectors.toSet()))) {
+    Set<Path> own = inputs.stream().map(Path::toAbsolutePath).map(Path::normalize).collect(toSet());
+    if (!WrittenFiles.mayWriteInto(folder, own)) {
+
       throw LakelabException.badInput(
           "%s holds files that lakelab did not write. Give --out a new or empty folder."
               .formatted(TextFile.show(folder)));
@@ -153,13 +151,11 @@ public final class ReportFolder implements AutoCloseable {
   /** Writes one more file of the report. */
   public void write(String name, String content) {
     try {
+      String notice = "%s was not as lakelab wrote it, and has been moved to %s.";
       written
           .write(section + name, content)
-          .ifPresent(
-              moved ->
-                  terminal.line(
-                      "%s was not as lakelab wrote it, and has been moved to %s."
-                          .formatted(name, TextFile.show(moved))));
+          .ifPresent(moved -> terminal.line(notice.formatted(name, TextFile.show(moved))));
+
     } catch (IOException e) {
       throw unwritable(folder, e);
     }

@@ -64,7 +64,7 @@ public record ResultGrid(String corner, List<String> columns, List<Row> rows) {
     return TerminalSummary.aligned(lines);
   }
 
-  private static List<String> line(String first, List<String> rest) {
+  static List<String> line(String first, List<String> rest) {
     return Stream.concat(Stream.of(first), rest.stream()).toList();
   }
 

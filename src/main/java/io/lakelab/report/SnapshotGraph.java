@@ -22,14 +22,8 @@ public record SnapshotGraph(List<Node> nodes) {
       int x = MARGIN + placed.size() * STEP;
       int y = snapshot.live() ? 20 : 20 + LANE;
       Node parent = snapshot.parent() == null ? null : placed.get(snapshot.parent());
-      placed.put(
-          snapshot.id(),
-          new Node(
-              snapshot,
-              placed.size() + 1,
-              x,
-              y,
-              parent == null ? "" : "M%s %s L%s %s".formatted(parent.x(), parent.y(), x, y)));
+      String edge = parent == null ? "" : "M%s %s L%s %s".formatted(parent.x(), parent.y(), x, y);
+      placed.put(snapshot.id(), new Node(snapshot, placed.size() + 1, x, y, edge));
     }
     return new SnapshotGraph(List.copyOf(placed.values()));
   }
@@ -44,16 +38,13 @@ public record SnapshotGraph(List<Node> nodes) {
 
   /** The picture in words, for a screen reader. */
   public String description() {
-    return nodes.stream()
-        .map(
-            node ->
-                "%d: %s by %s, %s records%s"
-                    .formatted(
-                        node.number(),
-                        node.snapshot().operation(),
-                        node.snapshot().engine(),
-                        node.snapshot().records(),
-                        node.snapshot().live() ? "" : ", not in the current history"))
-        .collect(joining("; "));
+    return nodes.stream().map(SnapshotGraph::describe).collect(joining("; "));
+  }
+
+  private static String describe(Node node) {
+    SnapshotHistory.Entry entry = node.snapshot();
+    String aside = entry.live() ? "" : ", not in the current history";
+    return "%d: %s by %s, %s records%s"
+        .formatted(node.number(), entry.operation(), entry.engine(), entry.records(), aside);
   }
 }

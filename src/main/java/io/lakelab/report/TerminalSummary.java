@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Check;
 import io.lakelab.result.Exit;
@@ -15,16 +18,14 @@ import io.lakelab.result.Status;
 import io.lakelab.table.Mismatch;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Results as the terminal shows them. */
 public final class TerminalSummary {
@@ -47,21 +48,14 @@ public final class TerminalSummary {
 
   /** The failures, each cause once, then the verdict and where the report is. */
   public static void print(Terminal terminal, Results results, Path report) {
-    Map<String, List<Check>> byCause =
-        results.with(Status.FAILED).stream()
-            .collect(
-                Collectors.groupingBy(
-                    TerminalSummary::cause, LinkedHashMap::new, Collectors.toList()));
-    byCause
-        .values()
-        .forEach(
-            checks ->
-                terminal.line(
-                    "\n"
-                        + describe(checks.get(0))
-                        + (checks.size() > 1
-                            ? "\n  The same in %d more.".formatted(checks.size() - 1)
-                            : "")));
+    for (Collection<Check> alike :
+        Multimaps.index(results.with(Status.FAILED), TerminalSummary::cause).asMap().values()) {
+      terminal.line("\n" + describe(alike.iterator().next()));
+      if (alike.size() > 1) {
+        terminal.line("  The same in %d more.".formatted(alike.size() - 1));
+      }
+    }
+
     terminal.line("");
     if (System.getenv("GITHUB_ACTIONS") != null) {
       results.with(Status.FAILED).forEach(check -> terminal.line(annotation(check)));
@@ -73,10 +67,7 @@ public final class TerminalSummary {
             + " in "
             + Html.time(results.millis()));
     if (!results.versions().isEmpty()) {
-      terminal.line(
-          results.versions().entrySet().stream()
-              .map(part -> part.getKey() + " " + part.getValue())
-              .collect(joining(", ")));
+      terminal.line(Joiner.on(", ").withKeyValueSeparator(" ").join(results.versions()));
     }
     terminal.line("Report: " + report);
   }
@@ -98,14 +89,12 @@ public final class TerminalSummary {
       lines.add("Fix: " + failure.diagnosis().fix());
     }
     if (failure.owner() != Owner.LAB) {
-      failure.evidence().stream()
-          .reduce((outer, inner) -> inner)
-          .filter(root -> failure.owner() != Owner.KIT)
-          .ifPresent(
-              root ->
-                  lines.add(
-                      "Evidence: "
-                          + Ascii.truncate(root.lines().findFirst().orElse(""), 300, "...")));
+      if (failure.owner() != Owner.KIT && !failure.evidence().isEmpty()) {
+        String root =
+            failure.evidence().get(failure.evidence().size() - 1).lines().findFirst().orElse("");
+        lines.add("Evidence: " + Ascii.truncate(root, 300, "..."));
+      }
+
       lines.add("This is a fault of %s.".formatted(failure.owner().label()));
     }
     return String.join("\n", lines);
@@ -142,24 +131,20 @@ public final class TerminalSummary {
     }
     boolean whole = lines.stream().anyMatch(line -> line.kind() != Mismatch.Kind.CHANGED);
     int naming = mismatch.columns().get(0).equals("#") ? 2 : 1;
+    IntPredicate differs =
+        i -> lines.stream().anyMatch(line -> line.cells().get(i).expected() != null);
     List<Integer> shown =
         IntStream.range(0, mismatch.columns().size())
-            .filter(
-                i ->
-                    whole
-                        || i < naming
-                        || lines.stream().anyMatch(line -> line.cells().get(i).expected() != null))
+            .filter(i -> whole || i < naming || differs.test(i))
             .boxed()
             .toList();
     List<List<String>> rows = new ArrayList<>();
-    rows.add(Stream.concat(Stream.of(""), shown.stream().map(mismatch.columns()::get)).toList());
-    lines.forEach(
-        line ->
-            rows.add(
-                Stream.concat(
-                        Stream.of(whole ? Html.style(line.kind()) : ""),
-                        shown.stream().map(line.cells()::get).map(TerminalSummary::cell))
-                    .toList()));
+    rows.add(ResultGrid.line("", Lists.transform(shown, mismatch.columns()::get)));
+    for (Mismatch.Line line : lines) {
+      List<String> cells = Lists.transform(shown, i -> cell(line.cells().get(i)));
+      rows.add(ResultGrid.line(whole ? Html.style(line.kind()) : "", cells));
+    }
+
     List<String> text = new ArrayList<>(aligned(rows));
     long more = mismatch.more() + mismatch.lines().size() - lines.size();
     if (more > 0) {

@@ -9,6 +9,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import io.lakelab.input.Folder;
+import io.lakelab.input.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -115,10 +116,9 @@ final class WrittenFiles {
         .orElseThrow();
   }
 
-  private Optional<String> hash(String name) throws IOException {
+  private Optional<String> hash(String name) {
     return Files.exists(folder.resolve(name))
-        ? Optional.of(
-            MoreFiles.asByteSource(folder.resolve(name)).hash(Hashing.sha256()).toString())
+        ? Optional.of(TextFile.sha256(folder.resolve(name)).toString())
         : Optional.empty();
   }
 
@@ -129,13 +129,10 @@ final class WrittenFiles {
     }
     if (startsWith(folder.resolve("grades.csv"), "student,score,max_score,status,late,id,")) {
       own.addAll(List.of("grades.csv", "marks.json", "gradebook.csv"));
-      Folder.names(folder.resolve("gradescope"))
-          .forEach(
-              student ->
-                  own.addAll(
-                      List.of(
-                          "gradescope/" + student + "/results.json",
-                          "feedback/" + student + ".html")));
+      for (String student : Folder.names(folder.resolve("gradescope")).toList()) {
+        own.add("gradescope/" + student + "/results.json");
+        own.add("feedback/" + student + ".html");
+      }
     }
     return own;
   }

@@ -55,6 +55,10 @@ public record Check(
     return withFailure(retelling.apply(requireNonNull(failure)));
   }
 
+  public boolean holds() {
+    return status == Status.PASSED;
+  }
+
   /** Where the check failed: the step's place and text, or else the check's own. */
   public String place() {
     return steps.stream()

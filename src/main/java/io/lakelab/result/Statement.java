@@ -4,8 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,21 +31,14 @@ public record Statement(
     if (result.columns().isEmpty()) {
       return this;
     }
-    Stream<List<String>> first =
-        result.first(PREVIEW_ROWS).stream()
-            .map(
-                row ->
-                    row.stream()
-                        .map(
-                            cell ->
-                                Ascii.truncate(
-                                    Secrets.mask(Values.print(cell)), PREVIEW_CHARACTERS, "..."))
-                        .toList());
-    return new Statement(
-        engine,
-        text,
-        millis,
-        result.size(),
-        Stream.concat(Stream.of(result.names()), first).toList());
+    List<List<String>> lines = new ArrayList<>(List.of(result.names()));
+    result
+        .first(PREVIEW_ROWS)
+        .forEach(row -> lines.add(row.stream().map(Statement::cell).toList()));
+    return new Statement(engine, text, millis, result.size(), lines);
+  }
+
+  private static String cell(@Nullable Object value) {
+    return Ascii.truncate(Secrets.mask(Values.print(value)), PREVIEW_CHARACTERS, "...");
   }
 }

@@ -1,18 +1,14 @@
 package io.lakelab.result;
 
+import java.util.Locale;
+
 /** What became of a check or a step. */
 public enum Status {
-  PASSED("passed"),
-  FAILED("failed"),
-  NOT_RUN("not run");
-
-  private final String label;
-
-  Status(String label) {
-    this.label = label;
-  }
+  PASSED,
+  FAILED,
+  NOT_RUN;
 
   public String label() {
-    return label;
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

@@ -2,13 +2,19 @@ package io.lakelab.scenario;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.cucumber.datatable.DataTable;
+import io.cucumber.plugin.ConcurrentEventListener;
 import io.cucumber.plugin.event.DataTableArgument;
 import io.cucumber.plugin.event.DocStringArgument;
+import io.cucumber.plugin.event.EventPublisher;
 import io.cucumber.plugin.event.PickleStepTestStep;
 import io.cucumber.plugin.event.Result;
 import io.cucumber.plugin.event.TestCase;
+import io.cucumber.plugin.event.TestCaseFinished;
+import io.cucumber.plugin.event.TestCaseStarted;
+import io.cucumber.plugin.event.TestStepFinished;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
@@ -36,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * Turns the events of one Cucumber run into checks. Cucumber makes its plug-ins and object factory
  * by class name, so they find their run through the thread.
  */
-final class CucumberRun implements AutoCloseable {
+public final class CucumberRun implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CucumberRun.class);
   private static final ThreadLocal<CucumberRun> CURRENT = new ThreadLocal<>();
 
@@ -47,6 +53,16 @@ final class CucumberRun implements AutoCloseable {
   private final List<Step> steps = new ArrayList<>();
   private @Nullable Scenario scenario;
   private @Nullable World world;
+
+  /** The plug-in that passes Cucumber's events on to the current run. */
+  public static final class Listener implements ConcurrentEventListener {
+    @Override
+    public void setEventPublisher(EventPublisher events) {
+      events.registerHandlerFor(TestCaseStarted.class, event -> current().started(event));
+      events.registerHandlerFor(TestStepFinished.class, event -> current().finished(event));
+      events.registerHandlerFor(TestCaseFinished.class, event -> current().finished(event));
+    }
+  }
 
   CucumberRun(Lab lab, List<Scenario> scenarios, ScenarioRunner.Host host) {
     this.lab = lab;
@@ -71,7 +87,8 @@ final class CucumberRun implements AutoCloseable {
     return world;
   }
 
-  void started(TestCase test) {
+  private void started(TestCaseStarted event) {
+    TestCase test = event.getTestCase();
     // Cucumber resolves links in a file's path.
     scenario =
         scenarios.stream()
@@ -85,7 +102,11 @@ final class CucumberRun implements AutoCloseable {
     steps.clear();
   }
 
-  void finished(PickleStepTestStep test, Result result) {
+  private void finished(TestStepFinished event) {
+    if (!(event.getTestStep() instanceof PickleStepTestStep test)) {
+      return;
+    }
+    Result result = event.getResult();
     io.cucumber.plugin.event.Step step = test.getStep();
     String location = TextFile.show(requireNonNull(scenario).file()) + ":" + step.getLine();
     steps.add(
@@ -98,16 +119,13 @@ final class CucumberRun implements AutoCloseable {
             world == null ? List.of() : world.lake().journal().drain()));
   }
 
-  void finished(Result result) {
+  private void finished(TestCaseFinished event) {
+    Result result = event.getResult();
     Scenario ended = requireNonNull(scenario);
     Status status = status(result);
     Throwable error = result.getError();
-    Failure failure =
-        status == Status.FAILED
-            ? failure(
-                requireNonNullElse(
-                    error, new IllegalStateException("Cucumber says " + result.getStatus())))
-            : null;
+    Failure failure = status == Status.FAILED ? failure(result) : null;
+
     List<SnapshotHistory> tables = List.of();
     if (world != null) {
       failure = failure == null ? null : world.explain(failure);
@@ -121,19 +139,21 @@ final class CucumberRun implements AutoCloseable {
     }
     String reason =
         status == Status.NOT_RUN && error != null ? String.valueOf(error.getMessage()) : "";
-    Check check =
+    String group = lab.name() + ": " + ended.feature();
+    long millis = result.getDuration().toMillis();
+    checks.put(
+        ended,
         new Check(
-            lab.name() + ": " + ended.feature(),
+            group,
             ended.name(),
             ended.location(),
             ended.tags(),
             status,
-            result.getDuration().toMillis(),
+            millis,
             failure,
             reason,
             List.copyOf(steps),
-            tables);
-    checks.put(ended, check);
+            tables));
   }
 
   @Override
@@ -142,7 +162,12 @@ final class CucumberRun implements AutoCloseable {
   }
 
   /** A course's own step may fail with any assertion library. */
-  private static Failure failure(Throwable error) {
+  private static Failure failure(Result result) {
+    Throwable error =
+        requireNonNullElseGet(
+            result.getError(),
+            () -> new IllegalStateException("Cucumber says " + result.getStatus()));
+
     return error instanceof AssertionError
         ? Failure.of(Owner.LAB, Exit.FAILED, String.valueOf(error.getMessage()))
         : Failure.from(error);

@@ -41,6 +41,17 @@ import java.util.stream.Stream;
 /** Reads feature files, and reports every mistake in them before any engine starts. */
 public final class FeatureReader {
   private static final int MOST_MISTAKES_SHOWN = 20;
+  private static final List<String> KEYWORDS =
+      List.of(
+          "Given",
+          "When",
+          "Then",
+          "And",
+          "But",
+          "Feature:",
+          "Background:",
+          "Scenario:",
+          "Examples:");
   private static final Pattern STRAY_STEP =
       Pattern.compile(
           "(?im)^\\s*((given|when|then|and|but)\\s+(I |\"|\\d|table |Spark |Trino |the result"
@@ -210,20 +221,7 @@ public final class FeatureReader {
     }
     String word = unexpected.group(1).replaceFirst("(?s)\\s.*", "");
     return "This line is not Gherkin here: %s\n  A line starts with a keyword.%s"
-        .formatted(
-            unexpected.group(1),
-            ClosestMatch.hint(
-                word,
-                List.of(
-                    "Given",
-                    "When",
-                    "Then",
-                    "And",
-                    "But",
-                    "Feature:",
-                    "Background:",
-                    "Scenario:",
-                    "Examples:")));
+        .formatted(unexpected.group(1), ClosestMatch.hint(word, KEYWORDS));
   }
 
   private void mistake(Path file, int line, String message) {

@@ -5,6 +5,7 @@ import io.lakelab.lab.HandoutNames;
 import io.lakelab.result.LakelabException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,15 +45,12 @@ final class RealNameCheck {
 
   /** Refuses an argument that spells a real name or an unknown placeholder. */
   void check(String text) {
-    Placeholder.PATTERN
-        .matcher(text)
-        .results()
-        .forEach(
-            match -> {
-              if (Placeholder.of(match.group()) == Placeholder.ALIAS && names.aliases().isEmpty()) {
-                throw LakelabException.badInput("${alias} needs a name under aliases in lab.yaml.");
-              }
-            });
+    for (MatchResult written : Placeholder.PATTERN.matcher(text).results().toList()) {
+      if (Placeholder.of(written.group()) == Placeholder.ALIAS && names.aliases().isEmpty()) {
+        throw LakelabException.badInput("${alias} needs a name under aliases in lab.yaml.");
+      }
+    }
+
     String unquoted = text.replaceAll("[`\"]", "");
     advice.forEach(
         (pattern, instead) -> {

@@ -2,6 +2,7 @@ package io.lakelab.scenario;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import io.cucumber.junit.platform.engine.Constants;
 import io.cucumber.junit.platform.engine.CucumberTestEngine;
 import io.lakelab.engine.Lake;
@@ -13,8 +14,10 @@ import io.lakelab.result.SnapshotHistory;
 import io.lakelab.steps.World;
 import io.lakelab.timeline.Timelines;
 import java.util.List;
+import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.discovery.FilePosition;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -75,33 +78,31 @@ public final class ScenarioRunner {
             .build();
     SummaryGeneratingListener summary = new SummaryGeneratingListener();
     try (CucumberRun run = new CucumberRun(lab, scenarios, host)) {
-      LauncherFactory.create(cucumberOnly)
-          .execute(
-              LauncherDiscoveryRequestBuilder.request()
-                  .selectors(
-                      scenarios.stream()
-                          .map(
-                              scenario ->
-                                  DiscoverySelectors.selectFile(
-                                      scenario.file().toFile(), FilePosition.from(scenario.line())))
-                          .toList())
-                  // A stray cucumber.* property, such as dry-run, could otherwise make everything
-                  // pass.
-                  .enableImplicitConfigurationParameters(false)
-                  .configurationParameter(
-                      "cucumber.glue.classes",
-                      vocabulary.classes().stream().map(Class::getName).collect(joining(",")))
-                  .configurationParameter(
-                      Constants.OBJECT_FACTORY_PROPERTY_NAME, StepFactory.class.getName())
-                  .configurationParameter(
-                      Constants.PLUGIN_PROPERTY_NAME, CucumberListener.class.getName())
-                  .configurationParameter(Constants.PLUGIN_PUBLISH_QUIET_PROPERTY_NAME, "true")
-                  .build(),
-              summary);
+      LauncherFactory.create(cucumberOnly).execute(request(scenarios), summary);
+
       return scenarios.stream()
           .map(scenario -> run.checkOf(scenario).orElseGet(() -> lost(scenario, summary)))
           .toList();
     }
+  }
+
+  private LauncherDiscoveryRequest request(List<Scenario> scenarios) {
+    String glue = vocabulary.classes().stream().map(Class::getName).collect(joining(","));
+    return LauncherDiscoveryRequestBuilder.request()
+        .selectors(Lists.transform(scenarios, ScenarioRunner::selector))
+        // A stray cucumber.* property, such as dry-run, could otherwise make everything pass.
+        .enableImplicitConfigurationParameters(false)
+        .configurationParameter("cucumber.glue.classes", glue)
+        .configurationParameter(Constants.OBJECT_FACTORY_PROPERTY_NAME, StepFactory.class.getName())
+        .configurationParameter(
+            Constants.PLUGIN_PROPERTY_NAME, CucumberRun.Listener.class.getName())
+        .configurationParameter(Constants.PLUGIN_PUBLISH_QUIET_PROPERTY_NAME, "true")
+        .build();
+  }
+
+  private static DiscoverySelector selector(Scenario scenario) {
+    return DiscoverySelectors.selectFile(
+        scenario.file().toFile(), FilePosition.from(scenario.line()));
   }
 
   private Check lost(Scenario scenario, SummaryGeneratingListener summary) {

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** The steps that a lab may use, read from the step classes themselves. */
 public final class Vocabulary {
   /** The kit's step classes, each under its heading in the manual. */
-  public static final Map<String, Class<?>> TOPICS =
+  static final Map<String, Class<?>> TOPICS =
       ImmutableMap.<String, Class<?>>builder()
           .put("Files in storage", StorageSteps.class)
           .put("Reading files and making tables", DataFrameSteps.class)
@@ -135,21 +135,12 @@ public final class Vocabulary {
   /** The definition whose wording is most like the step's, whatever their arguments. */
   Definition nearest(String step) {
     Map<String, Definition> byWording = new LinkedHashMap<>();
-    definitions.forEach(
-        definition ->
-            byWording.put(
-                definition
-                    .pattern()
-                    .replaceAll("\\{(engine|maker|role|bucket)}", "Spark")
-                    .replaceAll("\\{\\w*}", "_")
-                    .replaceAll("[()]|\\w+/", ""),
-                definition));
-    return requireNonNull(
-        byWording.get(
-            ClosestMatch.to(
-                    step.replaceAll("\"[^\"]*\"|\\d+(\\.\\d+)?", "_").replace("Trino", "Spark"),
-                    byWording.keySet())
-                .orElseThrow()));
+    for (Definition definition : definitions) {
+      String wording = definition.pattern().replaceAll("\\{(engine|maker|role|bucket)}", "Spark");
+      byWording.put(wording.replaceAll("\\{\\w*}", "_").replaceAll("[()]|\\w+/", ""), definition);
+    }
+    String typed = step.replaceAll("\"[^\"]*\"|\\d+(\\.\\d+)?", "_").replace("Trino", "Spark");
+    return requireNonNull(byWording.get(ClosestMatch.to(typed, byWording.keySet()).orElseThrow()));
   }
 
   /** Reflection gives methods in no fixed order. */

@@ -1,7 +1,5 @@
 package io.lakelab.steps;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Lists;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.java.en.Then;
@@ -16,9 +14,11 @@ import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
 import io.lakelab.table.VisibleText;
 import io.lakelab.timeline.Change;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What changed between two snapshots. */
 public record ChangeSteps(World world) {
@@ -91,18 +91,16 @@ public record ChangeSteps(World world) {
         Comparison.align(added, Lists.transform(wanted, Column::name)).orElse(added).columns();
     Expect.columns(
         columns,
-        found.stream()
-            .map(
-                column ->
-                    wanted.stream()
-                        .filter(
-                            other ->
-                                other.isNamed(column.name())
-                                    && other.type().equals(column.family()))
-                        .findFirst()
-                        .orElse(column))
-            .toList(),
+        Lists.transform(found, column -> asWanted(column, wanted)),
         world.change().toString());
+  }
+
+  /** A column whose type is of the family that the step names passes for just that. */
+  private static Column asWanted(Column found, List<Column> wanted) {
+    return wanted.stream()
+        .filter(other -> other.isNamed(found.name()) && other.type().equals(found.family()))
+        .findFirst()
+        .orElse(found);
   }
 
   @Then("some rows are as they were")
@@ -141,16 +139,14 @@ public record ChangeSteps(World world) {
     Column column = change.added().columns().get(position);
     Object before = LiteralRows.value(from, column);
     Object after = LiteralRows.value(to, column);
-    Rows expected =
-        change
-            .removed()
-            .filter(row -> Values.meets(before, row.get(position)))
-            .map(
-                change.added().columns(),
-                row -> {
-                  row.set(position, after);
-                  return row;
-                });
+    Rows expected = new Rows(change.added().columns());
+    for (List<@Nullable Object> row : change.removed()) {
+      if (Values.meets(before, row.get(position))) {
+        row.set(position, after);
+        expected.add(row);
+      }
+    }
+
     if (expected.isEmpty()) {
       throw LakelabException.unmet(
           "%s: no row in which %s was %s has changed".formatted(change, column.name(), from),
@@ -239,13 +235,10 @@ public record ChangeSteps(World world) {
     Change change = world.change();
     Rows after = change.rowsAfter();
     int position = position(after, name);
-    String columns =
-        IntStream.range(0, after.columns().size())
-            .mapToObj(
-                i ->
-                    (i == position ? "(" + expression + ") AS " : "")
-                        + Engine.SPARK.quoted(after.names().get(i)))
-            .collect(joining(", "));
+    List<String> cells = new ArrayList<>(Lists.transform(after.names(), Engine.SPARK::quoted));
+    cells.set(position, "(" + expression + ") AS " + cells.get(position));
+    String columns = String.join(", ", cells);
+
     Rows expected =
         inspect("SELECT %s FROM (%s) WHERE %s".formatted(columns, change.queryBefore(), condition));
     if (expected.isEmpty()) {

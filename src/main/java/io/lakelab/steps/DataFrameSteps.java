@@ -10,6 +10,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.input.DataFormat;
+import io.lakelab.lab.Fixtures;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
 import java.util.LinkedHashMap;
@@ -120,13 +121,12 @@ public final class DataFrameSteps {
             options.remove("format"), DataFormat.of(file.replaceFirst("(?i)\\.gz$", "")));
 
     SparkClient session = lake.spark();
-    List<Column> columns =
-        session.read(
-            format, lake.folder().resolve(world.lab().fixtures().key(file)).toString(), options);
+    Fixtures fixtures = world.lab().fixtures();
+    String path = lake.folder().resolve(fixtures.key(file)).toString();
+    List<Column> columns = session.read(format, path, options);
     world.suspect(
-        format.equals("csv")
-            ? CsvMisreads.of(world.lab().fixtures().file(file), columns)
-            : Optional.empty());
+        format.equals("csv") ? CsvMisreads.of(fixtures.file(file), columns) : Optional.empty());
+
     world.resultIs(session::collect);
     reader = session;
   }

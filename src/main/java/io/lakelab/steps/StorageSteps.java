@@ -1,17 +1,16 @@
 package io.lakelab.steps;
 
-import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
+import com.google.common.hash.HashCode;
 import io.cucumber.java.en.Given;
 import io.cucumber.java.en.Then;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.input.TextFile;
 import io.lakelab.result.LakelabException;
 import io.lakelab.storage.Location;
 import io.lakelab.table.Rows;
-import java.io.IOException;
 import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
 
@@ -35,13 +34,11 @@ public record StorageSteps(World world) {
       value = "The object can be read, and has the fixture's bytes.",
       example = "I can download \"orders.csv\" from the shared bucket",
       needs = {})
-  public void canDownload(String file, Function<Lake, Location> bucket) throws IOException {
+  public void canDownload(String file, Function<Lake, Location> bucket) {
     Location object = location(file, bucket);
-    if (!world
-        .lake()
-        .storage()
-        .sha256(object)
-        .equals(MoreFiles.asByteSource(world.lab().fixtures().file(file)).hash(Hashing.sha256()))) {
+    HashCode fixture = TextFile.sha256(world.lab().fixtures().file(file));
+    if (!world.lake().storage().sha256(object).equals(fixture)) {
+
       throw LakelabException.unmet(
           "%s does not have the bytes of the fixture %s".formatted(object, file));
     }

@@ -1,5 +1,6 @@
 package io.lakelab.steps;
 
+import com.google.common.collect.Lists;
 import io.cucumber.java.en.Then;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Snapshots;
@@ -9,6 +10,7 @@ import io.lakelab.table.Rows;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.iceberg.types.Types;
 
 /** A learner's table against the file that they uploaded. */
 public record UploadSteps(World world) {
@@ -46,13 +48,9 @@ public record UploadSteps(World world) {
       example = "table \"orders\" has the column names of the upload \"uploads/\"")
   public void hasUploadedNames(String table, String key) {
     if (uploadsNamedLike(table, key).isEmpty()) {
+      List<String> names = Lists.transform(columns(table), Types.NestedField::name);
       throw LakelabException.unmet(
-          "%s has the columns %s, which are not those of an uploaded file"
-              .formatted(
-                  table,
-                  world.lake().snapshots(table).metadata().schema().columns().stream()
-                      .map(column -> column.name())
-                      .toList()));
+          "%s has the columns %s, which are not those of an uploaded file".formatted(table, names));
     }
   }
 
@@ -85,8 +83,7 @@ public record UploadSteps(World world) {
       example = "table \"orders\" has 1 column",
       needs = {})
   public void hasColumnCount(String table, int count) {
-    Expect.count(
-        count, world.lake().snapshots(table).metadata().schema().columns().size(), table, "column");
+    Expect.count(count, columns(table).size(), table, "column");
   }
 
   private List<UploadedFile> uploadsNamedLike(String table, String key) {
@@ -97,7 +94,10 @@ public record UploadSteps(World world) {
   }
 
   private boolean isAllText(String table) {
-    return world.lake().snapshots(table).metadata().schema().columns().stream()
-        .allMatch(column -> column.type().toString().equals("string"));
+    return columns(table).stream().allMatch(column -> column.type().toString().equals("string"));
+  }
+
+  private List<Types.NestedField> columns(String table) {
+    return world.lake().snapshots(table).metadata().schema().columns();
   }
 }

@@ -1,13 +1,11 @@
 package io.lakelab.steps;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.diagnosis.NotCheckableException;
-import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.engine.spark.SparkClient;
 import io.lakelab.input.CsvFile;
 import io.lakelab.input.DataFormat;
 import io.lakelab.result.Owner;
@@ -114,14 +112,9 @@ record UploadedFile(Lake lake, Location object, String format) {
 
   private Difference compareCsv(Rows actual, Map<String, String> dialect) {
     Map<String, String> options = new HashMap<>(dialect);
-    options.putAll(
-        Map.of(
-            "schema",
-            actual.columns().stream()
-                .map(column -> Engine.SPARK.quoted(column.name()) + " " + column.type())
-                .collect(joining(", ")),
-            "mode",
-            "FAILFAST"));
+    options.put("schema", SparkClient.schemaOf(actual.columns()));
+    options.put("mode", "FAILFAST");
+
     try {
       return Comparison.TOLERANT.compare(rows(options), actual);
     } catch (EngineError error) {

@@ -5,10 +5,12 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.apiguardian.api.API;
 
 /** Documents a step, for {@code lakelab steps} and the manual, and says what it needs started. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
+@API(status = API.Status.STABLE)
 public @interface Usage {
   /** What the step does or checks, in a sentence. */
   String value();

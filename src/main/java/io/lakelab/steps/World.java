@@ -21,9 +21,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What the steps of one scenario share: the lake, the last result and the selected change. */
+@API(status = API.Status.STABLE)
 public final class World {
   private final Lab lab;
   private final Lake lake;

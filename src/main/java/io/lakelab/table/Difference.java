@@ -32,16 +32,21 @@ public record Difference(
 
   /** For a check that allows extra rows: only those that show what became of a missing one. */
   public Difference withoutExtra() {
-    List<List<@Nullable Object>> wanted = missing.first(MOST_LINES);
     Rows partners = new Rows(extra.columns());
-    wanted.stream()
-        .flatMap(
-            row ->
-                likest(row, Iterables.limit(extra, MOST_ROWS_PAIRED * MOST_LINES))
-                    .filter(other -> likeness(row, other) > 0)
-                    .stream())
-        .forEach(partners::add);
-    return new Difference(comparison, expected, actual, missing, partners);
+    for (List<@Nullable Object> row : missing.first(MOST_LINES)) {
+      likest(row, Iterables.limit(extra, MOST_ROWS_PAIRED * MOST_LINES))
+          .filter(other -> likeness(row, other) > 0)
+          .ifPresent(partners::add);
+    }
+    return withRemainder(missing, partners);
+  }
+
+  public Difference withRemainder(Rows otherMissing, Rows otherExtra) {
+    return new Difference(comparison, expected, actual, otherMissing, otherExtra);
+  }
+
+  public Difference between(Rows otherExpected, Rows otherActual) {
+    return new Difference(comparison, otherExpected, otherActual, missing, extra);
   }
 
   /** The totals in a sentence. */

@@ -1,5 +1,6 @@
 package io.lakelab.table;
 
+import com.google.common.collect.Streams;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -10,6 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -38,15 +40,13 @@ public record LiteralRows(List<String> header, List<List<String>> rows) {
 
   /** Reads each cell as the type that the actual column of its name has. */
   public Rows typedLike(Rows actual) {
-    List<Column> columns =
-        header.stream()
-            .map(
-                name -> {
-                  int position = actual.indexOf(name);
-                  return new Column(
-                      name, position < 0 ? "string" : actual.columns().get(position).type());
-                })
-            .toList();
+    List<Column> columns = new ArrayList<>();
+    for (String name : header) {
+      int position = actual.indexOf(name);
+      columns.add(
+          new Column(name, position < 0 ? "string" : actual.columns().get(position).type()));
+    }
+
     Rows typed = new Rows(columns);
     for (List<String> row : rows) {
       typed.add(
@@ -58,20 +58,17 @@ public record LiteralRows(List<String> header, List<List<String>> rows) {
   /** The rows with nested and binary cells as the text that an author would write for them. */
   public static Rows writable(Rows actual) {
     List<Column> columns = actual.columns();
-    if (columns.stream().noneMatch(column -> COMPARED_AS_PRINTED.contains(column.baseType()))) {
-      return actual;
-    }
-    return actual.map(
-        columns,
-        row ->
-            IntStream.range(0, row.size())
-                .mapToObj(
-                    i ->
-                        row.get(i) != null
-                                && COMPARED_AS_PRINTED.contains(columns.get(i).baseType())
-                            ? Values.print(row.get(i))
-                            : row.get(i))
-                .toList());
+    return columns.stream().noneMatch(column -> COMPARED_AS_PRINTED.contains(column.baseType()))
+        ? actual
+        : actual.map(
+            columns,
+            row -> Streams.zip(columns.stream(), row.stream(), LiteralRows::writable).toList());
+  }
+
+  private static @Nullable Object writable(Column column, @Nullable Object cell) {
+    return cell != null && COMPARED_AS_PRINTED.contains(column.baseType())
+        ? Values.print(cell)
+        : cell;
   }
 
   /**

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -90,15 +91,11 @@ public final class Rows implements Iterable<List<@Nullable Object>> {
 
   /** The same rows, with the columns named anew from the left. */
   public Rows renamed(List<String> names) {
-    return map(
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    i < names.size()
-                        ? new Column(names.get(i), columns.get(i).type())
-                        : columns.get(i))
-            .toList(),
-        row -> row);
+    List<Column> named = new ArrayList<>(columns);
+    for (int i = 0; i < Math.min(names.size(), named.size()); i++) {
+      named.set(i, new Column(names.get(i), named.get(i).type()));
+    }
+    return map(named, row -> row);
   }
 
   /** These columns, by position, in this order. */

@@ -26,17 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The step from one state of a table to a later one. The rows of both are read when first needed.
+ *
+ * @param isLoad whether there was nothing before it
  */
-public final class Change {
+public record Change(
+    Lake lake,
+    Snapshots table,
+    List<TableVersion> made,
+    boolean isLoad,
+    Supplier<String> earlierQuery,
+    Effect effect) {
   /** From here on it is quicker to have Spark find the differing rows than to fetch them all. */
   private static final long LARGE_RECORDS = 100_000;
-
-  private final Lake lake;
-  private final Snapshots table;
-  private final List<TableVersion> made;
-  private final boolean load;
-  private final Supplier<String> queryBefore;
-  private final Effect effect;
 
   /**
    * What a change did to the rows.
@@ -51,21 +52,6 @@ public final class Change {
       Supplier<Rows> copies,
       Rows setAsideBefore,
       long setAside) {}
-
-  Change(
-      Lake lake,
-      Snapshots table,
-      List<TableVersion> made,
-      boolean load,
-      Supplier<String> queryBefore,
-      Effect effect) {
-    this.lake = lake;
-    this.table = table;
-    this.made = List.copyOf(made);
-    this.load = load;
-    this.queryBefore = queryBefore;
-    this.effect = effect;
-  }
 
   /** The change that one snapshot made to an earlier one, or to an empty table. */
   public static Change of(Lake lake, Snapshots table, @Nullable Snapshot before, Snapshot after) {
@@ -91,14 +77,8 @@ public final class Change {
                     ? compareInSpark(lake, columns, queryBefore.get(), queryAfter.get())
                     : Comparison.EXACT.compare(rowsBefore.get(), rowsAfter.get()));
     Supplier<Rows> copies =
-        () ->
-            RowOrigins.copiesIn(
-                new Difference(
-                    Comparison.EXACT,
-                    rowsBefore.get(),
-                    rowsAfter.get(),
-                    difference.get().missing(),
-                    difference.get().extra()));
+        () -> RowOrigins.copiesIn(difference.get().between(rowsBefore.get(), rowsAfter.get()));
+
     return new Change(
         lake,
         table,
@@ -106,11 +86,6 @@ public final class Change {
         before == null,
         queryBefore,
         new Effect(rowsBefore, rowsAfter, difference, copies, new Rows(List.of()), 0));
-  }
-
-  /** Whether there was nothing before it. */
-  public boolean isLoad() {
-    return load;
   }
 
   /** The engines that made the change, in lower case. */
@@ -128,18 +103,16 @@ public final class Change {
    * writes only the rows that it matched, so then it has written all that the table holds.
    */
   public boolean matchedEveryRow() {
-    return made.stream()
-        .filter(
-            version ->
-                version.snapshot().parentId() != null
-                    && version.snapshot().operation().equals("overwrite")
-                    && version.engine(lake).equals("trino"))
-        .anyMatch(
-            version ->
-                Snapshots.count(version.snapshot(), "added-records")
-                    == lake.inspector()
-                        .run("SELECT count(*) FROM " + version.relation(lake))
-                        .count());
+    return made.stream().anyMatch(this::isRewrittenByTrino);
+  }
+
+  private boolean isRewrittenByTrino(TableVersion version) {
+    Snapshot snapshot = version.snapshot();
+    return snapshot.parentId() != null
+        && snapshot.operation().equals("overwrite")
+        && version.engine(lake).equals("trino")
+        && Snapshots.count(snapshot, "added-records")
+            == lake.inspector().run("SELECT count(*) FROM " + version.relation(lake)).count();
   }
 
   /** The rows that are no longer there. An updated row is one removed and one added. */
@@ -188,7 +161,7 @@ public final class Change {
 
   /** A query for the rows before the change, under the columns after it. */
   public String queryBefore() {
-    return queryBefore.get();
+    return earlierQuery.get();
   }
 
   /** Such as {@code cars (snapshot 2 of 4)}, numbered as the report's picture is. */

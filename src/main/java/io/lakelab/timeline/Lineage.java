@@ -12,19 +12,21 @@ import io.lakelab.history.Span;
 import io.lakelab.history.TableState;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's versions as states with common columns. A column goes by its last name in all of them,
@@ -62,51 +64,40 @@ final class Lineage {
   }
 
   List<TableState> states() {
-    return IntStream.range(0, versions.size())
-        .mapToObj(
-            state -> {
-              List<String> names = List.copyOf(fields(state).keySet());
-              return new TableState(
-                  lake.reader().fixedRows(query(state, names, names)), replaces(state));
-            })
-        .toList();
+    List<TableState> states = new ArrayList<>();
+    for (int i = 0; i < versions.size(); i++) {
+      List<String> names = List.copyOf(fields(i).keySet());
+      states.add(new TableState(lake.reader().fixedRows(query(i, names, names)), replaces(i)));
+    }
+    return states;
   }
 
   /** The last name of the column that has, or once had, this name. */
   String lastName(String column) {
-    return Lists.reverse(versions).stream()
-        .flatMap(
-            version ->
-                Stream.ofNullable(version.schema().caseInsensitiveFindField(column))
-                    .map(
-                        field ->
-                            lastNames.getOrDefault(new ColumnId(version.table(), field), column)))
-        .findFirst()
-        .orElse(column);
+    for (TableVersion version : Lists.reverse(versions)) {
+      Types.NestedField field = version.schema().caseInsensitiveFindField(column);
+      if (field != null) {
+        return lastNames.getOrDefault(new ColumnId(version.table(), field), column);
+      }
+    }
+    return column;
   }
 
   /** For each state, the rows that meet a condition. One query finds them all. */
   List<Rows> meeting(String condition) {
     Set<String> distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     List<String> names = lastNames.values().stream().filter(distinct::add).toList();
-    Rows all =
-        lake.reader()
-            .fixedRows(
-                IntStream.range(0, versions.size())
-                    .mapToObj(
-                        state ->
-                            "SELECT *, %d FROM (%s) WHERE %s"
-                                .formatted(state, query(state, names, names), condition))
-                    .collect(joining(" UNION ALL ")));
+    StringJoiner union = new StringJoiner(" UNION ALL ");
+    for (int i = 0; i < versions.size(); i++) {
+      union.add("SELECT *, %d FROM (%s) WHERE %s".formatted(i, query(i, names, names), condition));
+    }
+    Rows all = lake.reader().fixedRows(union.toString());
     List<Rows> states =
-        Stream.generate(() -> new Rows(all.columns().subList(0, names.size())))
-            .limit(versions.size())
-            .toList();
-    all.forEach(
-        row ->
-            states
-                .get(((Number) requireNonNull(row.get(names.size()))).intValue())
-                .add(row.subList(0, names.size())));
+        versions.stream().map(any -> new Rows(all.columns().subList(0, names.size()))).toList();
+    for (List<@Nullable Object> row : all) {
+      int state = ((Number) requireNonNull(row.get(names.size()))).intValue();
+      states.get(state).add(row.subList(0, names.size()));
+    }
     return states;
   }
 
@@ -180,22 +171,19 @@ final class Lineage {
     }
     String column = Engine.SPARK.quoted(own.get().name());
     Type type = own.get().type();
-    return IntStream.iterate(versions.size() - 1, later -> later > state, later -> later - 1)
-        .filter(this::replaces)
-        .mapToObj(later -> field(later, name))
-        .flatMap(Optional::stream)
-        .findFirst()
-        .map(Types.NestedField::type)
-        .filter(later -> type.isPrimitiveType() && later.isPrimitiveType() && !widens(type, later))
-        .map(
-            later ->
-                "try_cast(%s AS %s)"
-                    .formatted(
-                        isNumber(type) && isNumber(later)
-                            ? column
-                            : "CAST(%s AS string)".formatted(column),
-                        inSpark(later)))
-        .orElse(column);
+    Type later =
+        IntStream.iterate(versions.size() - 1, i -> i > state, i -> i - 1)
+            .filter(this::replaces)
+            .boxed()
+            .flatMap(i -> field(i, name).stream())
+            .findFirst()
+            .orElse(own.get())
+            .type();
+    if (!type.isPrimitiveType() || !later.isPrimitiveType() || widens(type, later)) {
+      return column;
+    }
+    String source = isNumber(type) && isNumber(later) ? column : "CAST(" + column + " AS string)";
+    return "try_cast(%s AS %s)".formatted(source, inSpark(later));
   }
 
   private static boolean widens(Type from, Type to) {

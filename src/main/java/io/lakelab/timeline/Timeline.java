@@ -26,22 +26,14 @@ public final class Timeline {
   private final Map<String, Condition> conditions = new HashMap<>();
   private Reading reading;
 
-  Timeline(Lake lake, Snapshots table, Optional<AskedWork> asked) {
+  Timeline(Lake lake, Snapshots table, Optional<AskedChanges<String>> asked) {
     this.lineage = new Lineage(lake, table);
     List<TableState> states = lineage.states();
     if (states.stream().allMatch(state -> state.rows().isEmpty())) {
       throw LakelabException.unmet("%s has never held a row".formatted(table.table()));
     }
-    this.history =
-        new TableHistory(
-            states,
-            asked.map(
-                work ->
-                    new AskedChanges(
-                        work.inserts().stream().map(this::lenient).toList(),
-                        work.deletes().stream().map(this::lenient).toList(),
-                        work.absentAtEnd(),
-                        work.presentAtEnd())));
+    this.history = new TableHistory(states, asked.map(work -> work.map(this::lenient)));
+
     this.reading = history.first();
   }
 
@@ -89,18 +81,18 @@ public final class Timeline {
 
   /** A condition on a column that the table lacks fails its own check, and no other. */
   private Condition lenient(String text) {
-    Supplier<Condition> tried =
-        Suppliers.memoize(
-            () -> {
-              try {
-                return condition(text);
-              } catch (EngineError error) {
-                if (error.failure().owner() != Owner.LAB) {
-                  throw error;
-                }
-                return new Condition(text, state -> new Rows(List.of()));
-              }
-            });
+    Supplier<Condition> tried = Suppliers.memoize(() -> conditionOrNone(text));
     return new Condition(text, state -> tried.get().rowsIn().apply(state));
+  }
+
+  private Condition conditionOrNone(String text) {
+    try {
+      return condition(text);
+    } catch (EngineError error) {
+      if (error.failure().owner() != Owner.LAB) {
+        throw error;
+      }
+      return new Condition(text, state -> new Rows(List.of()));
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.lakelab.timeline;
 import com.google.common.collect.ImmutableMap;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
+import io.lakelab.history.AskedChanges;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import java.util.function.Function;
 /** The timelines of a lake's tables, which all the checks of a rubric share. */
 public final class Timelines {
   private final Lake lake;
-  private final Function<String, Optional<AskedWork>> asked;
+  private final Function<String, Optional<AskedChanges<String>>> asked;
   private final Map<String, Timeline> used = new LinkedHashMap<>();
 
   /** Outside a rubric, where any change may be selected. */
@@ -21,7 +22,7 @@ public final class Timelines {
   }
 
   /** With what a rubric asks of each table. */
-  public Timelines(Lake lake, Function<String, Optional<AskedWork>> asked) {
+  public Timelines(Lake lake, Function<String, Optional<AskedChanges<String>>> asked) {
     this.lake = lake;
     this.asked = asked;
   }

@@ -1,12 +1,13 @@
 package io.lakelab.toolchain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.lakelab.input.Folder;
 import io.lakelab.process.Cache;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.Secrets;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The class archive (AppCDS) of one JDK and class path, which about halves a JVM's start. Every JVM
@@ -49,7 +51,8 @@ final class CdsArchive {
                 + Jars.fingerprint(jars));
     this.folder = workspace.cache().root().resolve("archives").resolve(key);
     this.lists = workspace.scratch("classes-" + key);
-    workspace.own(this::update);
+    workspace.own(
+        () -> workspace.cache().locked("archives", () -> !workspace.isInterrupted() && update()));
   }
 
   /**
@@ -85,35 +88,21 @@ final class CdsArchive {
     return folder.resolve("classes.jsa");
   }
 
-  private void update() {
-    if (workspace.isInterrupted()) {
-      return;
+  private boolean update() throws IOException {
+    Path known = Files.createDirectories(folder).resolve("classes.txt");
+    Set<String> classes = new LinkedHashSet<>(read(known));
+    Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+    deleteUnused();
+    int before = classes.size();
+    for (Path list : Folder.entries(lists).toList()) {
+      classes.addAll(read(list));
     }
-    workspace
-        .cache()
-        .locked(
-            "archives",
-            () -> {
-              Path known = Files.createDirectories(folder).resolve("classes.txt");
-              Set<String> classes = new LinkedHashSet<>(read(known));
-              Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
-              deleteUnused();
-              int before = classes.size();
-              try (DirectoryStream<Path> loaded = Files.newDirectoryStream(lists)) {
-                for (Path list : loaded) {
-                  classes.addAll(read(list));
-                }
-              }
-              boolean wanted =
-                  !classes.isEmpty()
-                      && (!Files.exists(archive())
-                          || classes.size() > before * GROWTH_WORTH_A_DUMP);
-              if (wanted && !isBeingWritten()) {
-                Cache.replace(known, (String.join("\n", classes) + "\n").getBytes(UTF_8));
-                dump(known);
-              }
-              return wanted;
-            });
+    boolean wanted = classes.size() > (Files.exists(archive()) ? before * GROWTH_WORTH_A_DUMP : 0);
+    if (wanted && !isBeingWritten()) {
+      Cache.replace(known, (String.join("\n", classes) + "\n").getBytes(UTF_8));
+      dump(known);
+    }
+    return wanted;
   }
 
   /** The whole lines of a class list, less those that make sense in one run only. */
@@ -134,14 +123,10 @@ final class CdsArchive {
 
   /** An archive takes about 200 MB, and each new JDK or engine version leaves one behind. */
   private void deleteUnused() throws IOException {
-    try (DirectoryStream<Path> archives = Files.newDirectoryStream(folder.getParent())) {
-      for (Path other : archives) {
-        if (Files.getLastModifiedTime(other)
-            .toInstant()
-            .plus(KEPT_UNUSED)
-            .isBefore(Instant.now())) {
-          Workspace.delete(other);
-        }
+    Instant oldest = Instant.now().minus(KEPT_UNUSED);
+    for (Path other : Folder.entries(requireNonNull(folder.getParent())).toList()) {
+      if (Files.getLastModifiedTime(other).toInstant().isBefore(oldest)) {
+        Workspace.delete(other);
       }
     }
   }
@@ -166,21 +151,13 @@ final class CdsArchive {
     Path argumentFile = Jvm.argumentFile(folder.resolve("dump.args"), arguments);
     List<String> command = new ArrayList<>();
     Conda.onPath("nice").ifPresent(nice -> command.add(nice.toString()));
-    command.addAll(
-        List.of(
-            jdk.java().toString(),
-            "-Xmx32m",
-            "-cp",
-            Files.copy(
-                    WorkerJar.in(workspace),
-                    folder.resolve("writer.jar"),
-                    StandardCopyOption.REPLACE_EXISTING)
-                .toString(),
-            "io.lakelab.worker.ArchiveWriter",
-            jdk.java().toString(),
-            argumentFile.toString(),
-            draft.toString(),
-            archive().toString()));
+    Path writer = folder.resolve("writer.jar");
+    Files.copy(WorkerJar.in(workspace), writer, StandardCopyOption.REPLACE_EXISTING);
+    Stream.of(jdk.java(), "-Xmx32m", "-cp", writer, "io.lakelab.worker.ArchiveWriter")
+        .forEach(word -> command.add(word.toString()));
+    Stream.of(jdk.java(), argumentFile, draft, archive())
+        .forEach(path -> command.add(path.toString()));
+
     new ProcessBuilder(command)
         .directory(folder.toFile())
         .redirectErrorStream(true)

@@ -3,6 +3,7 @@ package io.lakelab.toolchain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
@@ -22,6 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
@@ -58,21 +61,18 @@ public record Jars(
 
   public List<Path> resolve(Workspace workspace) {
     String key = Cache.key(coordinates + " " + bom + excluded);
-    return workspace
-        .cache()
-        .locked(
-            "classpath-" + key,
-            () -> {
-              Path file = workspace.cache().folder("classpaths").resolve(key);
-              Optional<List<Path>> remembered = recall(file);
-              if (remembered.isPresent()) {
-                return remembered.get();
-              }
-              List<Path> jars = download(workspace.terminal());
-              String listing = jars.stream().map(jar -> jar + "\n").collect(joining());
-              Cache.replace(file, (fingerprint(jars) + "\n" + listing).getBytes(UTF_8));
-              return jars;
-            });
+    return workspace.cache().locked("classpath-" + key, () -> recallOrDownload(key, workspace));
+  }
+
+  private List<Path> recallOrDownload(String key, Workspace workspace) throws IOException {
+    Path file = workspace.cache().folder("classpaths").resolve(key);
+    List<Path> jars = recall(file).orElse(null);
+    if (jars == null) {
+      jars = download(workspace.terminal());
+      String listing = fingerprint(jars) + "\n" + Joiner.on('\n').join(jars) + "\n";
+      Cache.replace(file, listing.getBytes(UTF_8));
+    }
+    return jars;
   }
 
   /**
@@ -121,16 +121,16 @@ public record Jars(
             .transferListener(new Progress(label, terminal))
             .build();
     try (Context maven = new StandaloneStaticRuntime().create(overrides)) {
-      List<Dependency> managed =
-          bom == null
-              ? List.of()
-              : maven
-                  .repositorySystem()
-                  .readArtifactDescriptor(
-                      maven.repositorySystemSession(),
-                      new ArtifactDescriptorRequest(
-                          new DefaultArtifact(bom), maven.remoteRepositories(), null))
-                  .getManagedDependencies();
+      RepositorySystem system = maven.repositorySystem();
+      RepositorySystemSession session = maven.repositorySystemSession();
+      List<Dependency> managed = List.of();
+      if (bom != null) {
+        ArtifactDescriptorRequest pom =
+            new ArtifactDescriptorRequest(
+                new DefaultArtifact(bom), maven.remoteRepositories(), null);
+        managed = system.readArtifactDescriptor(session, pom).getManagedDependencies();
+      }
+
       List<Exclusion> exclusions =
           excluded.stream()
               .map(name -> name.split(":", 2))
@@ -144,11 +144,7 @@ public record Jars(
           new DependencyRequest(
               new CollectRequest(roots, managed, maven.remoteRepositories()),
               DependencyFilterUtils.classpathFilter("runtime"));
-      return maven
-          .repositorySystem()
-          .resolveDependencies(maven.repositorySystemSession(), request)
-          .getArtifactResults()
-          .stream()
+      return system.resolveDependencies(session, request).getArtifactResults().stream()
           .map(result -> result.getArtifact().getFile().toPath())
           .toList();
     } catch (RepositoryException e) {

@@ -2,6 +2,7 @@ package io.lakelab.toolchain;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
+import io.lakelab.input.Folder;
 import io.lakelab.process.Workspace;
 import io.lakelab.result.LakelabException;
 import java.io.File;
@@ -9,10 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,24 +22,24 @@ public record Jdk(Path home, int feature) {
 
   /** Finds a JDK of this feature release, whatever JDK runs the kit, or installs one. */
   public static Jdk find(int feature, String engine, Workspace workspace) {
-    Predicate<Jdk> fits = jdk -> jdk.feature() == feature;
-    return candidates()
+
+    return first(feature, candidates()).orElseGet(() -> install(feature, engine, workspace));
+  }
+
+  private static Jdk install(int feature, String engine, Workspace workspace) {
+    String advice =
+        "%s needs JDK %d: install it and name its folder in LAKELAB_JDKS, or install micromamba and lakelab will fetch it."
+            .formatted(engine, feature);
+    Path prefix = Conda.install(workspace, "jdk-" + feature, List.of("openjdk=" + feature), advice);
+    return first(feature, Stream.of("lib/jvm", "Library/lib/jvm", "").map(prefix::resolve))
+        .orElseThrow(() -> LakelabException.unreachable(advice));
+  }
+
+  private static Optional<Jdk> first(int feature, Stream<Path> homes) {
+    return homes
         .flatMap(home -> at(home).stream())
-        .filter(fits)
-        .findFirst()
-        .orElseGet(
-            () -> {
-              String advice =
-                  "%s needs JDK %d: install it and name its folder in LAKELAB_JDKS, or install micromamba and lakelab will fetch it."
-                      .formatted(engine, feature);
-              Path prefix =
-                  Conda.install(workspace, "jdk-" + feature, List.of("openjdk=" + feature), advice);
-              return Stream.of("lib/jvm", "Library/lib/jvm", "")
-                  .flatMap(folder -> at(prefix.resolve(folder)).stream())
-                  .filter(fits)
-                  .findFirst()
-                  .orElseThrow(() -> LakelabException.unreachable(advice));
-            });
+        .filter(jdk -> jdk.feature() == feature)
+        .findFirst();
   }
 
   /** The JDK in this folder, if it holds one. */
@@ -85,10 +84,7 @@ public record Jdk(Path home, int feature) {
                 "C:/Program Files/Java",
                 "C:/Program Files/Eclipse Adoptium",
                 "C:/Program Files/Microsoft")
-            .map(folder -> new File(folder).listFiles())
-            .filter(Objects::nonNull)
-            .flatMap(homes -> Stream.of(homes).sorted())
-            .map(File::toPath)
+            .flatMap(folder -> Folder.entries(Path.of(folder)))
             .flatMap(home -> Stream.of(home, home.resolve("Contents/Home")));
     return Streams.concat(Stream.of(own), named, installed);
   }

@@ -4,7 +4,6 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
-import io.lakelab.result.Secrets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -52,20 +51,18 @@ public final class Jvm {
 
   /** The command that runs a worker's main class in a new scratch folder. */
   public ProcessBuilder command(String mainClass, List<String> moreFlags) {
-    Path folder = workspace.scratch("jvm-" + Secrets.randomHex(4));
+    Path folder = workspace.newScratch("jvm");
     List<String> own = Stream.concat(moreFlags.stream(), Stream.of(listingFlag())).toList();
     // The worker comes last, so that the archive outlives a new build of the kit.
     ProcessBuilder command =
         new ProcessBuilder(words(mainClass, own, List.of(WorkerJar.in(workspace)), folder, folder))
             .directory(folder.toFile());
     command.environment().keySet().removeIf(FOREIGN.asMatchPredicate());
-    command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     String empty = argumentFile(folder.resolve("empty"), List.of()).toString();
-    command
-        .environment()
-        .putAll(
-            Map.of(
-                "AWS_CONFIG_FILE", empty, "AWS_SHARED_CREDENTIALS_FILE", empty, "NO_COLOR", "1"));
+    command.environment().put("AWS_CONFIG_FILE", empty);
+    command.environment().put("AWS_SHARED_CREDENTIALS_FILE", empty);
+    command.environment().putAll(Map.of("AWS_EC2_METADATA_DISABLED", "true", "NO_COLOR", "1"));
+
     return command;
   }
 

@@ -20,23 +20,15 @@ public final class WorkerJar {
 
   public static Path in(Workspace workspace) {
     Path jar = workspace.scratch("jars").resolve("lakelab-worker.jar");
-    return workspace
-        .cache()
-        .locked(
-            "worker-jar",
-            () -> {
-              if (!Files.exists(jar)) {
-                Path source = Fingerprint.codeSource(WorkerJar.class);
-                if (Files.isDirectory(source)) {
-                  pack(source, jar);
-                } else {
-                  try (FileSystem kit = FileSystems.newFileSystem(source)) {
-                    pack(kit.getPath("/"), jar);
-                  }
-                }
-              }
-              return jar;
-            });
+    return workspace.cache().locked("worker-jar", () -> Files.exists(jar) ? jar : pack(jar));
+  }
+
+  private static Path pack(Path jar) throws IOException {
+    Path source = Fingerprint.codeSource(WorkerJar.class);
+    try (FileSystem kit = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
+      pack(kit == null ? source : kit.getPath("/"), jar);
+    }
+    return jar;
   }
 
   private static void pack(Path root, Path jar) throws IOException {

@@ -56,13 +56,11 @@ final class ScenarioScheduler {
    */
   static List<Check> run(Selection selection, Environment environment, Workspace workspace) {
     List<Entry> entries = new ArrayList<>();
-    selection
-        .scenarios()
-        .forEach(
-            (lab, scenarios) -> {
-              ScenarioRunner runner = new ScenarioRunner(lab);
-              scenarios.forEach(scenario -> entries.add(new Entry(lab, runner, scenario)));
-            });
+    for (Map.Entry<Lab, List<Scenario>> own : selection.scenarios().entrySet()) {
+      ScenarioRunner runner = new ScenarioRunner(own.getKey());
+      own.getValue().forEach(scenario -> entries.add(new Entry(own.getKey(), runner, scenario)));
+    }
+
     List<Entry> order = entries.stream().sorted(Comparator.comparing(Entry::restarts)).toList();
     ScenarioScheduler schedule = new ScenarioScheduler(environment, workspace, order);
     schedule.batches(order).forEach(schedule::run);
@@ -114,12 +112,8 @@ final class ScenarioScheduler {
     workspace.holdIfInterrupted();
     workspace.terminal().status("  running " + entry.scenario().name());
     Lab lab = entry.lab();
-    return entry
-        .runner()
-        .run(
-            List.of(entry.scenario()),
-            entering -> new World(lab, environment.lend(lab, entering.needs())))
-        .get(0);
+    ScenarioRunner.Host host = scenario -> new World(lab, environment.lend(lab, scenario.needs()));
+    return entry.runner().run(List.of(entry.scenario()), host).get(0);
   }
 
   /** Verdicts are printed in order, whichever scenario ends first. */

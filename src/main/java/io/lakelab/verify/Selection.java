@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.cucumber.tagexpressions.Expression;
 import io.cucumber.tagexpressions.TagExpressionException;
 import io.cucumber.tagexpressions.TagExpressionParser;
+import io.lakelab.engine.Need;
 import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** The scenarios that a run is about, by lab, all validated. */
 public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
@@ -48,6 +50,12 @@ public record Selection(Map<Lab, List<Scenario>> scenarios, String tags) {
   public String subject() {
     return scenarios.keySet().stream().map(Lab::name).collect(joining(", "))
         + (tags.isBlank() ? "" : " (only " + tags + ")");
+  }
+
+  Set<Need> needs(Lab lab) {
+    return scenarios.getOrDefault(lab, List.of()).stream()
+        .flatMap(scenario -> scenario.needs().stream())
+        .collect(Collectors.toSet());
   }
 
   private static Expression parse(String tags) {

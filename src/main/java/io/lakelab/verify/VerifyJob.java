@@ -1,6 +1,5 @@
 package io.lakelab.verify;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.lakelab.engine.Need;
 import io.lakelab.environment.Environment;
@@ -20,13 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios on an environment, and reports. Maven and the launcher both come through here. */
-public final class VerifyJob {
-  private final Environment environment;
-  private final Workspace workspace;
+public record VerifyJob(Environment environment, Workspace workspace) {
 
   /**
    * What to verify.
@@ -50,11 +46,6 @@ public final class VerifyJob {
     }
   }
 
-  public VerifyJob(Environment environment, Workspace workspace) {
-    this.environment = environment;
-    this.workspace = workspace;
-  }
-
   /** The whole job. Bad input is thrown before any engine starts; all else is in the results. */
   public static Results run(Options options, Terminal terminal) {
     Instant started = Instant.now();
@@ -71,14 +62,8 @@ public final class VerifyJob {
   public List<Check> checks(Selection selection) {
     try {
       workspace.terminal().status("Starting " + environment.description());
-      Map<Lab, Set<Need>> needs =
-          ImmutableMap.copyOf(
-              Maps.transformValues(
-                  selection.scenarios(),
-                  scenarios ->
-                      scenarios.stream()
-                          .flatMap(scenario -> scenario.needs().stream())
-                          .collect(Collectors.toSet())));
+      Map<Lab, Set<Need>> needs = Maps.toMap(selection.scenarios().keySet(), selection::needs);
+
       environment.prepare(needs);
       needs.forEach(environment::preflight);
     } catch (LakelabException problem) {

@@ -71,19 +71,19 @@ public final class WatchJob {
       Selection all = options.select();
       Map<Lab, List<Scenario>> changed = new LinkedHashMap<>();
       Set<List<Object>> seen = new HashSet<>();
-      all.scenarios()
-          .forEach(
-              (lab, scenarios) -> {
-                List<String> fixtures = stamps(Stream.of(lab.fixtures().folder()));
-                for (Scenario scenario : scenarios) {
-                  List<Object> content =
-                      List.of(lab, fixtures, scenario.file(), scenario.name(), scenario.steps());
-                  seen.add(content);
-                  if (!known.contains(content)) {
-                    changed.computeIfAbsent(lab, key -> new ArrayList<>()).add(scenario);
-                  }
-                }
-              });
+      for (Map.Entry<Lab, List<Scenario>> own : all.scenarios().entrySet()) {
+        Lab lab = own.getKey();
+        List<String> fixtures = stamps(Stream.of(lab.fixtures().folder()));
+        for (Scenario scenario : own.getValue()) {
+          List<Object> content =
+              List.of(lab, fixtures, scenario.file(), scenario.name(), scenario.steps());
+          seen.add(content);
+          if (!known.contains(content)) {
+            changed.computeIfAbsent(lab, key -> new ArrayList<>()).add(scenario);
+          }
+        }
+      }
+
       known = seen;
       if (!changed.isEmpty()) {
         Selection selection =

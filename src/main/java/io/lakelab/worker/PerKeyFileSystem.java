@@ -5,9 +5,11 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
 
 /**
  * An S3 file system for each bucket and set of keys. Hadoop caches one by its bucket alone, and so
@@ -19,18 +21,15 @@ public final class PerKeyFileSystem extends FilterFileSystem {
 
   private static final Map<List<Object>, FileSystem> OPEN = new LinkedHashMap<>(MOST_OPEN, 1, true);
 
-  /** The settings that put this class in the place of Hadoop's cache. */
-  static Map<String, String> settings() {
-    String name = PerKeyFileSystem.class.getName();
-    return Map.of(
-        "fs.s3a.impl",
-        name,
-        "fs.s3a.impl.disable.cache",
-        "true",
-        "fs.s3.impl",
-        name,
-        "fs.s3.impl.disable.cache",
-        "true");
+  /** Puts this class in the place of Hadoop's cache, in one session. */
+  static void install(BiConsumer<String, String> settings) {
+    for (String scheme : List.of("s3", "s3a")) {
+      settings.accept("fs.%s.impl".formatted(scheme), PerKeyFileSystem.class.getName());
+      settings.accept("fs.%s.impl.disable.cache".formatted(scheme), "true");
+    }
+    // S3A's own factory makes the same committer, but only for its own class.
+    settings.accept(
+        "mapreduce.outputcommitter.factory.scheme.s3a", FileOutputCommitterFactory.class.getName());
   }
 
   @Override

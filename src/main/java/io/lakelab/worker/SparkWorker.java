@@ -26,23 +26,10 @@ import scala.Option;
 public final class SparkWorker extends Worker {
   private static final long FEW_ROWS = 10_000;
 
-  private final Map<Integer, Session> sessions = new ConcurrentHashMap<>();
+  private final Map<Integer, SparkSession> sessions = new ConcurrentHashMap<>();
+  private final Map<Integer, Dataset<Row>> frames = new ConcurrentHashMap<>();
   private final boolean remote = System.getenv("SPARK_REMOTE") != null;
   private volatile @Nullable SparkSession root;
-
-  private static final class Session {
-    final SparkSession spark;
-
-    volatile @Nullable Dataset<Row> frame;
-
-    Session(SparkSession spark) {
-      this.spark = spark;
-    }
-
-    Dataset<Row> frame() {
-      return requireNonNull(frame, "no file has been read in this session");
-    }
-  }
 
   private SparkWorker() {}
 
@@ -57,29 +44,30 @@ public final class SparkWorker extends Worker {
     } else if (request instanceof Request.OpenSession open) {
       open(open);
     } else if (request instanceof Request.CloseSession close) {
-      Session session = sessions.remove(close.session());
+      SparkSession session = sessions.remove(close.session());
+      frames.remove(close.session());
       // Closing a local session would stop the context that all sessions share.
       if (session != null && remote) {
-        session.spark.close();
+        session.close();
       } else if (session != null) {
         CatalogHooks.remove();
       }
     } else if (request instanceof Request.Sql sql) {
-      send(enter(sql.session()).spark.sql(sql.text()), wire);
+      send(enter(sql.session()).sql(sql.text()), wire);
     } else if (request instanceof Request.Parse parse) {
       parse(parse, wire);
     } else if (request instanceof Request.Read read) {
       SparkRows.sendHeader(read(read), wire);
     } else if (request instanceof Request.Collect collect) {
-      send(enter(collect.session()).frame(), wire);
+      send(frame(collect.session()), wire);
     } else if (request instanceof Request.Write write) {
-      DataFrameWriterV2<Row> writer = enter(write.session()).frame().writeTo(write.table());
+      DataFrameWriterV2<Row> writer = frame(write.session()).writeTo(write.table());
       write.properties().forEach(writer::tableProperty);
       writer.createOrReplace();
     } else if (request instanceof Request.CreateView view) {
-      enter(view.session()).frame().createOrReplaceTempView(view.name());
+      frame(view.session()).createOrReplaceTempView(view.name());
     } else if (request instanceof Request.Hold hold) {
-      SparkSession spark = enter(hold.session()).spark;
+      SparkSession spark = enter(hold.session());
       Dataset<Row> frame = spark.sql(hold.query());
       spark
           .createDataFrame(frame.collectAsList(), frame.schema())
@@ -102,9 +90,9 @@ public final class SparkWorker extends Worker {
     if (statement.isPresent()) {
       wire.send(new Reply.Parsed(statement.get()));
     } else if (remote) {
-      enter(request.session()).spark.sql("EXPLAIN " + request.text());
+      enter(request.session()).sql("EXPLAIN " + request.text());
     } else {
-      enter(request.session()).spark.sessionState().sqlParser().parsePlan(request.text());
+      enter(request.session()).sessionState().sqlParser().parsePlan(request.text());
     }
   }
 
@@ -153,27 +141,33 @@ public final class SparkWorker extends Worker {
   }
 
   private void open(Request.OpenSession open) {
-    Session session = new Session(requireNonNull(root).newSession());
-    open.settings().forEach(session.spark.conf()::set);
-    if (open.settings().containsKey("fs.s3a.access.key")
-        && !open.settings().containsKey("fs.s3a.impl.disable.cache")) {
-      PerKeyFileSystem.settings().forEach(session.spark.conf()::set);
+    SparkSession spark = requireNonNull(root).newSession();
+    Map<String, String> settings = open.settings();
+    settings.forEach(spark.conf()::set);
+    if (settings.containsKey("fs.s3a.access.key")
+        && !settings.containsKey("fs.s3a.impl.disable.cache")) {
+      PerKeyFileSystem.install(spark.conf()::set);
     }
-    sessions.put(open.session(), session);
+    sessions.put(open.session(), spark);
   }
 
   private Dataset<Row> read(Request.Read read) {
-    Session session = enter(read.session());
-    DataFrameReader reader = session.spark.read().format(read.format()).options(read.options());
-    session.frame =
-        (read.schema() == null ? reader : reader.schema(read.schema())).load(read.path());
-    return session.frame;
+    DataFrameReader reader =
+        enter(read.session()).read().format(read.format()).options(read.options());
+    frames.put(
+        read.session(),
+        (read.schema() == null ? reader : reader.schema(read.schema())).load(read.path()));
+    return frame(read.session());
   }
 
-  private Session enter(int id) {
-    Session session = requireNonNull(sessions.get(id), "the session is closed");
-    SparkSession.setActiveSession(session.spark);
+  private Dataset<Row> frame(int session) {
+    SparkSession.setActiveSession(sessions.get(session));
+    return requireNonNull(frames.get(session), "no file has been read in this session");
+  }
 
-    return session;
+  private SparkSession enter(int id) {
+    SparkSession spark = requireNonNull(sessions.get(id), "the session is closed");
+    SparkSession.setActiveSession(spark);
+    return spark;
   }
 }

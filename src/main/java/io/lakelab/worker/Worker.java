@@ -7,8 +7,6 @@ import io.lakelab.protocol.Reply;
 import io.lakelab.protocol.Request;
 import io.lakelab.protocol.Wire;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.Socket;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -70,9 +68,7 @@ abstract class Worker {
         | AssertionError
         | ServiceConfigurationError
         | StackOverflowError e) {
-      StringWriter trace = new StringWriter();
-      e.printStackTrace(new PrintWriter(trace));
-      System.err.print(trace);
+      e.printStackTrace();
       if (hasStopped()) {
         Runtime.getRuntime().halt(1);
       }

@@ -3,12 +3,15 @@ package io.lakelab.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.LakeNames;
 import io.lakelab.engine.Need;
+import io.lakelab.engine.Role;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.lab.Lab;
+import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.World;
@@ -96,6 +99,30 @@ class GuardTest {
                           lake.table(Engine.SPARK, "t"),
                           Map.of("location", "s3a://warehouse/finance/raw")))
           .forEach(write -> assertThatThrownBy(write::run).hasMessageContaining(REFUSED));
+    }
+  }
+
+  @Test
+  void oneLearnersKeysAreNeverLentToTheNextInTheSameSpark() {
+    String file = "s3a://warehouse/finance/raw/a.csv";
+    try (Lake learner = environment.lend(LAB, Set.of(Need.SPARK));
+        Lake classmate = environment.lend(LAB, Set.of(Need.SPARK))) {
+      classmate.actAs(Role.CLASSMATE);
+      Parallel.map(
+          List.of(learner, classmate),
+          2,
+          lake -> {
+            for (int i = 0; i < 5; i++) {
+              if (lake.equals(learner)) {
+                assertThat(lake.spark().read("csv", file, Map.of())).hasSize(1);
+              } else {
+                assertThatThrownBy(() -> lake.spark().read("csv", file, Map.of()))
+                    .isInstanceOfSatisfying(
+                        EngineError.class, error -> assertThat(error.isRefusal()).isTrue());
+              }
+            }
+            return lake;
+          });
     }
   }
 

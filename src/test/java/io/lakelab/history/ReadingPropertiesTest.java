@@ -51,7 +51,8 @@ class ReadingPropertiesTest {
     TableHistory history =
         new TableHistory(
             states,
-            Optional.of(new AskedChanges(List.of(asked), List.of(asked, rye), Set.of(), Set.of())));
+            Optional.of(
+                new AskedChanges<>(List.of(asked), List.of(asked, rye), Set.of(), Set.of())));
     Map<String, Predicate<Reading>> checks =
         Map.of(
             "loaded",

@@ -63,7 +63,7 @@ public final class Services {
     awaitReady(
         child,
         () -> {
-          PortProbe.require(name, local("tcp", port), port, Duration.ofSeconds(1));
+          PortProbe.require(name, local("tcp", port), Duration.ofSeconds(1));
           return true;
         });
     return child;

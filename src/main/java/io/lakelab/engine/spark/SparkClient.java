@@ -98,13 +98,10 @@ public final class SparkClient implements SqlSession {
   public List<Column> read(String format, String path, Map<String, String> options) {
     Map<String, String> others = new LinkedHashMap<>(options);
     String schema = others.remove("schema");
-    String text =
-        "df = spark.read.format(\"%s\")%s%s.load(\"%s\")"
-            .formatted(
-                format,
-                calls("option", others),
-                schema == null ? "" : ".schema(\"%s\")".formatted(schema),
-                path);
+    String declared =
+        calls("option", others) + (schema == null ? "" : ".schema(\"%s\")".formatted(schema));
+    String text = "df = spark.read.format(\"%s\")%s.load(\"%s\")".formatted(format, declared, path);
+
     Stopwatch watch = Stopwatch.createStarted();
     try {
       List<Column> columns =
@@ -114,6 +111,13 @@ public final class SparkClient implements SqlSession {
     } finally {
       journal.add(Statement.of(Engine.SPARK.label(), text, watch));
     }
+  }
+
+  /** Columns as the option {@code schema} declares them. */
+  public static String schemaOf(List<Column> columns) {
+    return columns.stream()
+        .map(column -> Engine.SPARK.quoted(column.name()) + " " + column.type())
+        .collect(joining(", "));
   }
 
   public Answer collect() {

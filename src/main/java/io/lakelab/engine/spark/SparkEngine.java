@@ -109,19 +109,18 @@ public final class SparkEngine implements AutoCloseable {
   }
 
   private BackgroundTask<WorkerProcess> newStart() {
-    return new BackgroundTask<>(
-        "spark",
-        () -> {
-          WorkerProcess process =
-              new WorkerProcess("Spark", launcher.command(), workspace.log("spark"));
-          processes.add(process);
-          try {
-            versions = launcher.started(process.start(launcher.settings()));
-            return process;
-          } catch (WorkerProcess.Trouble e) {
-            process.close();
-            throw EngineError.unavailable("Spark", e.causes());
-          }
-        });
+    return new BackgroundTask<>("spark", this::launch);
+  }
+
+  private WorkerProcess launch() {
+    WorkerProcess process = new WorkerProcess("Spark", launcher.command(), workspace.log("spark"));
+    processes.add(process);
+    try {
+      versions = launcher.started(process.start(launcher.settings()));
+      return process;
+    } catch (WorkerProcess.Trouble e) {
+      process.close();
+      throw EngineError.unavailable("Spark", e.causes());
+    }
   }
 }

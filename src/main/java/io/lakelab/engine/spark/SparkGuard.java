@@ -5,8 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
+import io.lakelab.engine.Engine;
 import io.lakelab.guard.StatementGuard;
 import io.lakelab.guard.WriteScope;
 import io.lakelab.protocol.SyntaxTree;
@@ -40,38 +39,30 @@ final class SparkGuard extends StatementGuard {
 
   /** Iceberg's procedures, each with its parameters up to the last that names a table or a path. */
   private static final Map<String, List<String>> PROCEDURES =
-      ImmutableMap.<String, List<String>>builder()
-          .putAll(
-              Maps.toMap(
-                  List.of(
-                      "rollback_to_snapshot",
-                      "rollback_to_timestamp",
-                      "set_current_snapshot",
-                      "cherrypick_snapshot",
-                      "publish_changes",
-                      "fast_forward",
-                      "expire_snapshots",
-                      "rewrite_data_files",
-                      "rewrite_manifests",
-                      "rewrite_position_delete_files",
-                      "compute_table_stats",
-                      "compute_partition_stats"),
-                  name -> List.of("table")))
-          .put("remove_orphan_files", List.of("table", "older_than", "location"))
-          .put("snapshot", List.of("source_table", "table", "location", "properties"))
-          .put("migrate", List.of("table", "properties"))
-          .put("add_files", List.of("table", "source_table"))
-          .put("register_table", List.of("table", "metadata_file"))
-          .put(
-              "rewrite_table_path",
-              List.of(
-                  "table",
-                  "source_prefix",
-                  "target_prefix",
-                  "start_version",
-                  "end_version",
-                  "staging_location"))
-          .buildOrThrow();
+      Map.of(
+          "remove_orphan_files",
+          List.of("table", "older_than", "location"),
+          "snapshot",
+          List.of("source_table", "table", "location", "properties"),
+          "migrate",
+          List.of("table", "properties"),
+          "add_files",
+          List.of("table", "source_table"),
+          "register_table",
+          List.of("table", "metadata_file"),
+          "rewrite_table_path",
+          List.of(
+              "table",
+              "source_prefix",
+              "target_prefix",
+              "start_version",
+              "end_version",
+              "staging_location"));
+
+  /** Those whose first parameter is the only such. */
+  private static final String TABLE_PROCEDURES =
+      "rollback_to_(snapshot|timestamp)|(set_current|cherrypick)_snapshot|publish_changes|fast_forward|expire_snapshots"
+          + "|rewrite_(data_files|manifests|position_delete_files)|compute_(table|partition)_stats";
 
   private final Function<String, Optional<SyntaxTree>> parser;
   private final Set<String> settings;
@@ -219,27 +210,29 @@ final class SparkGuard extends StatementGuard {
       String view = changelogView(call);
       return () -> otherViews.add(view);
     }
-    List<String> parameters = PROCEDURES.get(name);
+    List<String> parameters =
+        name.matches(TABLE_PROCEDURES) ? List.of("table") : PROCEDURES.get(name);
     if (parameters == null) {
       throw unknown("the procedure " + name);
     }
     arguments(call.find("FunctionArgument"), parameters)
-        .forEach(
-            (parameter, argument) -> {
-              if (parameter.endsWith("table")) {
-                String table = String.valueOf(value(argument));
-                List<String> parts = name(table);
-                // A short name means the current namespace only in the current catalog.
-                boolean resolved =
-                    parts.size() > 1
-                        || (parameter.equals("table")
-                            && (procedure.size() < 3 || procedure.get(0).equals(current().get(0))));
-                scope.require(resolved && holdsTable(parts), table);
-              } else {
-                checkSetting(parameter, () -> value(argument));
-              }
-            });
+        .forEach((parameter, argument) -> checkArgument(procedure, parameter, argument));
     return NOTHING;
+  }
+
+  private void checkArgument(List<String> procedure, String parameter, SyntaxTree argument) {
+    if (!parameter.endsWith("table")) {
+      checkSetting(parameter, () -> value(argument));
+      return;
+    }
+    String table = String.valueOf(value(argument));
+    List<String> parts = name(table);
+    // A short name means the current namespace only in the current catalog.
+    boolean resolved =
+        parts.size() > 1
+            || (parameter.equals("table")
+                && (procedure.size() < 3 || procedure.get(0).equals(current().get(0))));
+    scope.require(resolved && holdsTable(parts), table);
   }
 
   private String changelogView(SyntaxTree call) {
@@ -289,7 +282,10 @@ final class SparkGuard extends StatementGuard {
   private boolean isNothing(List<String> table) {
     try {
       return table.size() == 1
-          && engine.apply("DESCRIBE TABLE " + quoted(table.get(0))).columns().isEmpty();
+          && engine
+              .apply("DESCRIBE TABLE " + Engine.SPARK.quoted(table.get(0)))
+              .columns()
+              .isEmpty();
     } catch (LakelabException error) {
       return error.failure().message().contains("TABLE_OR_VIEW_NOT_FOUND");
     }
@@ -322,7 +318,7 @@ final class SparkGuard extends StatementGuard {
     return settings.contains(key)
         || name.equalsIgnoreCase("spark_catalog")
         || !Objects.equals(
-            engine.apply("SET " + quoted(key)).first(1).get(0).get(1), "<undefined>");
+            engine.apply("SET " + Engine.SPARK.quoted(key)).first(1).get(0).get(1), "<undefined>");
   }
 
   /** The current catalog, and the top level of the current namespace. */
@@ -348,9 +344,5 @@ final class SparkGuard extends StatementGuard {
       return node.text().equals(".") ? List.of() : List.of(unquoted(node.text()));
     }
     return node.children().stream().flatMap(child -> name(child).stream()).toList();
-  }
-
-  private static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 }

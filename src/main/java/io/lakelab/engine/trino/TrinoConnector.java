@@ -25,18 +25,16 @@ public final class TrinoConnector implements Connector {
   public SqlSession open(Endpoints endpoints, Role role, Terms terms) {
     TrinoAccess access = endpoints.trino(role);
     boolean secure = access.url().getScheme().equals("https");
-    int port = access.url().getPort() >= 0 ? access.url().getPort() : secure ? 443 : 80;
+    String url =
+        "jdbc:trino://%s:%d".formatted(access.url().getHost(), PortProbe.portOf(access.url()));
     Properties properties = new Properties();
     properties.putAll(
         Map.of("SSL", String.valueOf(secure), "timezone", "UTC", "source", "lakelab"));
     properties.putAll(access.properties());
     // The driver would retry a closed port for two minutes.
-    PortProbe.require("Trino", access.url(), port, KNOCK_LIMIT);
+    PortProbe.require("Trino", access.url(), KNOCK_LIMIT);
     try {
-      return new TrinoSession(
-          Driver.SHARED.connect(
-              "jdbc:trino://%s:%d".formatted(access.url().getHost(), port), properties),
-          terms);
+      return new TrinoSession(Driver.SHARED.connect(url, properties), terms);
     } catch (SQLException e) {
       throw EngineError.unavailable("Trino at " + access, e);
     }

@@ -126,13 +126,11 @@ final class TrinoGuard extends StatementGuard {
     if (statement.is("TableExecute")) {
       checkCall(statement, unquoted(statement.children().get(4).text()), TABLE_PROCEDURES);
     }
-    statement.find("RootQuery.*|Query|Property").stream()
-        .filter(node -> node.is("Property") && !node.lastChild().is("DefaultPropertyValue"))
-        .forEach(
-            property ->
-                checkSetting(
-                    unquoted(property.children().get(0).text()),
-                    () -> value(property.lastChild())));
+    for (SyntaxTree node : statement.find("RootQuery.*|Query|Property")) {
+      if (node.is("Property") && !node.lastChild().is("DefaultPropertyValue")) {
+        checkSetting(unquoted(node.children().get(0).text()), () -> value(node.lastChild()));
+      }
+    }
   }
 
   private void checkCall(SyntaxTree call, String procedure, Map<String, List<String>> known) {

@@ -37,7 +37,7 @@ public final class ContainerEnvironment implements Environment {
       BackgroundTask<URI> catalog,
       BackgroundTask<URI> trino) {}
 
-  private record ContainerSite(Started started, Owners owners, SparkEngine spark)
+  private record ContainerEndpoints(Started started, Owners owners, SparkEngine spark)
       implements ProvisionedEndpoints {
     @Override
     public Account account(Role role) {
@@ -82,15 +82,11 @@ public final class ContainerEnvironment implements Environment {
             new BackgroundTask<>("minio", () -> containers.minio(minio)).start(),
             new BackgroundTask<>("catalog", () -> containers.catalog(trino)).start(),
             new BackgroundTask<>("trino", () -> containers.trino(trino)));
-    needs.forEach(
-        (lab, wanted) -> {
-          if (wanted.contains(Need.TRINO)) {
-            all.trino().start();
-          }
-          if (wanted.contains(Need.SPARK)) {
-            sparks.of(lab).warmUp();
-          }
-        });
+    if (needs.values().stream().anyMatch(wanted -> wanted.contains(Need.TRINO))) {
+      all.trino().start();
+    }
+    sparks.warmUp(needs);
+
     started = all;
     all.storage().get();
     all.catalog().get();
@@ -98,7 +94,7 @@ public final class ContainerEnvironment implements Environment {
 
   @Override
   public Endpoints endpoints(Lab lab) {
-    return new ContainerSite(requireNonNull(started), new Owners(lab.names()), sparks.of(lab));
+    return new ContainerEndpoints(requireNonNull(started), new Owners(lab.names()), sparks.of(lab));
   }
 
   @Override

@@ -19,7 +19,7 @@ public record AccessKeys(String id, String secret) {
   }
 
   /** The way to one catalog of a {@link CatalogServer}. */
-  public CatalogAccess toCatalog(String name, URI server, StorageAccess storage) {
+  CatalogAccess toCatalog(String name, URI server, StorageAccess storage) {
     return new CatalogAccess(
         name,
         ImmutableMap.<String, String>builder()

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What someone who has signed in to the embedded servers may reach. */
-public interface AccessRights {
+interface AccessRights {
   /** The buckets that a listing shows. */
   Set<String> buckets();
 

@@ -19,39 +19,28 @@ public final class CatalogStore implements AutoCloseable {
   }
 
   public synchronized JdbcCatalog catalog(String name, String bucket, StorageAccess storage) {
-    return open.computeIfAbsent(
-        name,
-        key -> {
-          Map<String, String> properties = new HashMap<>(storage.icebergProperties());
-          // For the reason that Storage gives.
-          properties.put("s3.chunked-encoding-enabled", "false");
-          // The store is always beside this catalog.
-          properties.put(HttpClientProperties.PROXY_USE_ENVIRONMENT_VARIABLE_VALUES, "false");
-          properties.put(HttpClientProperties.PROXY_USE_SYSTEM_PROPERTY_VALUES, "false");
-          properties.putAll(
-              Map.of(
-                  "uri",
-                  "jdbc:sqlite:" + database.toUri(),
-                  "warehouse",
-                  "s3://" + bucket + "/warehouse",
-                  "clients",
-                  "1",
-                  "jdbc.schema-version",
-                  "V1",
-                  "jdbc.strict-mode",
-                  "true",
-                  "jdbc.synchronous",
-                  "OFF",
-                  "jdbc.journal_mode",
-                  "MEMORY",
-                  "jdbc.busy_timeout",
-                  "30000",
-                  "http-client.type",
-                  "urlconnection"));
-          JdbcCatalog catalog = new JdbcCatalog();
-          catalog.initialize(name, properties);
-          return catalog;
-        });
+    return open.computeIfAbsent(name, key -> open(name, bucket, storage));
+  }
+
+  private JdbcCatalog open(String name, String bucket, StorageAccess storage) {
+    Map<String, String> properties = new HashMap<>(storage.icebergProperties());
+    properties.put("uri", "jdbc:sqlite:" + database.toUri());
+    properties.put("warehouse", "s3://" + bucket + "/warehouse");
+    properties.put("clients", "1");
+    properties.put("jdbc.schema-version", "V1");
+    properties.put("jdbc.strict-mode", "true");
+    properties.put("jdbc.synchronous", "OFF");
+    properties.put("jdbc.journal_mode", "MEMORY");
+    properties.put("jdbc.busy_timeout", "30000");
+    properties.put("http-client.type", "urlconnection");
+    // For the reason that StorageClient gives.
+    properties.put("s3.chunked-encoding-enabled", "false");
+    // The store is always beside this catalog.
+    properties.put(HttpClientProperties.PROXY_USE_ENVIRONMENT_VARIABLE_VALUES, "false");
+    properties.put(HttpClientProperties.PROXY_USE_SYSTEM_PROPERTY_VALUES, "false");
+    JdbcCatalog catalog = new JdbcCatalog();
+    catalog.initialize(name, properties);
+    return catalog;
   }
 
   @Override

@@ -1,12 +1,14 @@
 package io.lakelab.environment.embedded;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakelab.engine.Commit;
 import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,12 +18,13 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has happened to the tables of one catalog, in order, with the metadata that each commit
  * left. So a replacement, a drop or an expiry loses no state.
  */
-public final class CommitLog {
+final class CommitLog {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path folder;
@@ -50,37 +53,19 @@ public final class CommitLog {
   synchronized void add(Commit.Kind kind, TableIdentifier name, TableMetadata table, Signer signer)
       throws IOException {
     Snapshot current = table.currentSnapshot();
-    Commit commit =
-        new Commit(
-            commits.size(),
-            kind,
-            name.namespace().toString(),
-            name.name(),
-            table.uuid(),
-            table.snapshots().stream()
-                .map(Snapshot::snapshotId)
-                .filter(id -> !snapshots.contains(id))
-                .toList(),
-            current == null ? null : current.snapshotId(),
-            signer == Signer.TRINO);
-    Files.writeString(
-        Files.createDirectories(folder).resolve(commit.number() + ".json"),
-        TableMetadataParser.toJson(table));
-    append(commit);
+    List<Long> added =
+        table.snapshots().stream()
+            .map(Snapshot::snapshotId)
+            .filter(id -> !snapshots.contains(id))
+            .toList();
+    Path file = Files.createDirectories(folder).resolve(commits.size() + ".json");
+    Files.writeString(file, TableMetadataParser.toJson(table));
+    append(kind, name, table.uuid(), added, current == null ? null : current.snapshotId(), signer);
   }
 
   /** Reads no metadata, since a table can be dropped after its files are gone. */
   synchronized void addDrop(TableIdentifier name, Signer signer) throws IOException {
-    append(
-        new Commit(
-            commits.size(),
-            Commit.Kind.DROP,
-            name.namespace().toString(),
-            name.name(),
-            "",
-            List.of(),
-            null,
-            signer == Signer.TRINO));
+    append(Commit.Kind.DROP, name, "", List.of(), null, signer);
   }
 
   /** A table as the commit of this number left it. */
@@ -93,13 +78,21 @@ public final class CommitLog {
         Commit.NAMESPACE + "/" + file.getFileName(), Files.readString(file));
   }
 
-  private void append(Commit commit) throws IOException {
+  private void append(
+      Commit.Kind kind,
+      TableIdentifier name,
+      String tableId,
+      List<Long> added,
+      @Nullable Long current,
+      Signer signer)
+      throws IOException {
+    String namespace = name.namespace().toString();
+    boolean byTrino = signer == Signer.TRINO;
+    Commit commit =
+        new Commit(commits.size(), kind, namespace, name.name(), tableId, added, current, byTrino);
     Files.createDirectories(folder);
-    Files.writeString(
-        index(),
-        JSON.writeValueAsString(commit) + "\n",
-        StandardOpenOption.CREATE,
-        StandardOpenOption.APPEND);
+    Files.writeString(index(), JSON.writeValueAsString(commit) + "\n", CREATE, APPEND);
+
     remember(commit);
   }
 

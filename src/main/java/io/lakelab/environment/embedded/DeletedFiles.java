@@ -11,17 +11,9 @@ import java.util.regex.Pattern;
 /**
  * The table files that a purge or an expiry deleted, kept so that each logged state can be read.
  */
-final class DeletedFiles {
+record DeletedFiles(Path bucket, Path aside) {
   private static final Pattern TABLE_FILE =
       Pattern.compile("(^|[/\\\\])(data|metadata)[/\\\\].*\\.(parquet|orc|avro|puffin)$");
-
-  private final Path bucket;
-  private final Path aside;
-
-  DeletedFiles(Path bucket, Path aside) {
-    this.bucket = bucket;
-    this.aside = aside;
-  }
 
   /** Moves a file out of the bucket, if it is there and may be a table's. */
   void keep(Path file) throws IOException {

@@ -1,6 +1,7 @@
 package io.lakelab.environment.embedded;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Need;
@@ -41,15 +42,11 @@ public final class EmbeddedEnvironment implements Environment {
 
   @Override
   public void prepare(Map<Lab, Set<Need>> needs) {
-    needs.forEach(
-        (lab, wanted) -> {
-          if (wanted.contains(Need.SPARK)) {
-            sparks.of(lab).warmUp();
-          }
-          if (wanted.contains(Need.TRINO)) {
-            trino.warmUp(new Owners(lab.names()));
-          }
-        });
+    sparks.warmUp(needs);
+    for (Lab lab : Maps.filterValues(needs, own -> own.contains(Need.TRINO)).keySet()) {
+      trino.warmUp(new Owners(lab.names()));
+    }
+
     servers.start();
   }
 

@@ -1,7 +1,9 @@
 package io.lakelab.environment.embedded;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.trino.TrinoAccess;
@@ -25,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -71,13 +72,8 @@ final class EmbeddedTrino {
   /** Starts Trino with the catalogs that a learner sees, without waiting for either. */
   void warmUp(Owners owners) {
     running.start();
-    new BackgroundTask<>(
-            "trino-catalogs",
-            () ->
-                Stream.of(Role.LEARNER, Role.MANAGER)
-                    .map(owners::catalog)
-                    .map(this::holder)
-                    .toList())
+    List<String> visible = List.of(owners.catalog(Role.LEARNER), owners.catalog(Role.MANAGER));
+    new BackgroundTask<>("trino-catalogs", () -> visible.stream().map(this::holder).toList())
         .start();
   }
 
@@ -102,36 +98,27 @@ final class EmbeddedTrino {
     Set<Role> visible = EnumSet.of(role, Role.MANAGER);
     visible.forEach(owner -> holder(owners.catalog(owner)).set(Optional.of(tenant.apply(owner))));
     // Trino takes no password without TLS, so the user name itself is the run's secret.
-    String user =
-        users.computeIfAbsent(
-            keys,
-            account -> {
-              String name = Secrets.make();
-              call(
-                  new Request.Admit(
-                      name, visible.stream().map(owners::catalog).collect(Collectors.toSet())));
-              return name;
-            });
-    return new TrinoAccess(running.get().url(), Map.of("user", user), owners.catalog(role));
+    if (!users.containsKey(keys)) {
+      String name = Secrets.make();
+      call(new Request.Admit(name, visible.stream().map(owners::catalog).collect(toSet())));
+      users.put(keys, name);
+    }
+    return new TrinoAccess(
+        running.get().url(), Map.of("user", users.get(keys)), owners.catalog(role));
   }
 
   private synchronized AtomicReference<Optional<AccessRights>> holder(String catalog) {
-    return holders.computeIfAbsent(
-        catalog,
-        name -> {
-          AtomicReference<Optional<AccessRights>> holder = new AtomicReference<>(Optional.empty());
-          AccessKeys keys = servers.get().admit(holder::get);
-          call(
-              new Request.AddCatalog(
-                  name,
-                  new LinkedHashMap<>(
-                      keys.toTrinoCatalog(
-                          name,
-                          servers.get().catalog(),
-                          servers.get().storage(),
-                          Integer.parseInt(PinnedVersions.version("trino"))))));
-          return holder;
-        });
+    return holders.computeIfAbsent(catalog, this::addCatalog);
+  }
+
+  private AtomicReference<Optional<AccessRights>> addCatalog(String name) {
+    AtomicReference<Optional<AccessRights>> holder = new AtomicReference<>(Optional.empty());
+    Servers own = servers.get();
+    int version = Integer.parseInt(PinnedVersions.version("trino"));
+    Map<String, String> settings =
+        own.admit(holder::get).toTrinoCatalog(name, own.catalog(), own.storage(), version);
+    call(new Request.AddCatalog(name, new LinkedHashMap<>(settings)));
+    return holder;
   }
 
   private void call(Request request) {
@@ -144,34 +131,21 @@ final class EmbeddedTrino {
 
   private Jvm install() {
     String version = PinnedVersions.version("trino");
-    return new Jvm(
-        workspace,
-        Jdk.find(JDK, "Trino", workspace),
-        FLAGS,
-        new Jars(
-                "Trino " + version,
-                List.of("io.trino:trino-main:" + version, "io.trino:trino-iceberg:" + version),
-                "io.trino:trino-root:pom:" + version)
-            .resolve(workspace));
+    List<String> parts =
+        List.of("io.trino:trino-main:" + version, "io.trino:trino-iceberg:" + version);
+    Jars jars = new Jars("Trino " + version, parts, "io.trino:trino-root:pom:" + version);
+    return new Jvm(workspace, Jdk.find(JDK, "Trino", workspace), FLAGS, jars.resolve(workspace));
   }
 
   private Running start() {
+    ProcessBuilder command = jvm.get().command("io.lakelab.worker.TrinoWorker", List.of());
     WorkerProcess process =
-        workspace.own(
-            new WorkerProcess(
-                "Trino",
-                jvm.get().command("io.lakelab.worker.TrinoWorker", List.of()),
-                workspace.log("trino")));
+        workspace.own(new WorkerProcess("Trino", command, workspace.log("trino")));
     try {
       Map<String, String> facts =
-          new LinkedHashMap<>(
-              jvm.get()
-                  .started(
-                      process.start(
-                          Map.of("internal-communication.shared-secret", Secrets.make()))));
-      URI url = URI.create(requireNonNull(facts.remove("url")));
-      versions = facts;
-      return new Running(process, url);
+          process.start(Map.of("internal-communication.shared-secret", Secrets.make()));
+      versions = Maps.filterKeys(jvm.get().started(facts), key -> !key.equals("url"));
+      return new Running(process, URI.create(requireNonNull(facts.get("url"))));
     } catch (WorkerProcess.Trouble e) {
       throw EngineError.unavailable("Trino", e.causes());
     }

@@ -40,7 +40,7 @@ public record Owners(HandoutNames names) {
         storage, bucket(role), keys.toCatalog(catalog(role), catalogServer, storage));
   }
 
-  public Optional<Role> ownerOf(String catalog) {
+  Optional<Role> ownerOf(String catalog) {
     return Stream.of(Role.values()).filter(role -> catalog(role).equals(catalog)).findFirst();
   }
 

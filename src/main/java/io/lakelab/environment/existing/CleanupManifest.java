@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import io.lakelab.engine.LakeNames;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -20,13 +21,15 @@ import java.util.function.Supplier;
  * @param roots where the catalog put the lake's tables, each ending in the lake's token
  * @param sharedWriter whether someone else's keys may have written to the shared bucket
  */
+@RecordBuilder
 record CleanupManifest(
     String namespace,
     Set<String> roots,
     boolean sharedWriter,
     String host,
     long process,
-    String started) {
+    String started)
+    implements CleanupManifestBuilder.With {
   static final String FILE = ".lakelab.json";
 
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -63,17 +66,7 @@ record CleanupManifest(
   }
 
   CleanupManifest withRoot(String root) {
-    return new CleanupManifest(
-        namespace,
-        ImmutableSet.<String>builder().addAll(roots).add(root).build(),
-        sharedWriter,
-        host,
-        process,
-        started);
-  }
-
-  CleanupManifest withSharedWriter() {
-    return new CleanupManifest(namespace, roots, true, host, process, started);
+    return withRoots(ImmutableSet.<String>builder().addAll(roots).add(root).build());
   }
 
   boolean mayBeInUse() {

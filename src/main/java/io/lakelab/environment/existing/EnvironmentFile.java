@@ -38,6 +38,18 @@ public final class EnvironmentFile {
       Pattern.compile(
           "(?i).*(secret|password|passwd|access[.-]key|api[.-]?key|authorization|(credential|token)$).*");
 
+  private static final String[] SECTIONS = {
+    "name",
+    "ca-certificate",
+    "storage",
+    "catalog",
+    "trino",
+    "spark",
+    "shared",
+    "classmate",
+    "manager"
+  };
+
   private final YamlNode root;
   private final Map<String, String> absent = new LinkedHashMap<>();
 
@@ -58,31 +70,8 @@ public final class EnvironmentFile {
   /** The same for a row of a roster, whose people have these names. */
   static EnvironmentConfig read(
       Path file, Function<String, @Nullable String> variables, Collection<String> people) {
-    YamlNode root =
-        YamlNode.read(file)
-            .expanding(
-                (text, place) ->
-                    VARIABLE
-                        .matcher(text)
-                        .replaceAll(
-                            match ->
-                                Matcher.quoteReplacement(
-                                    match.group(1) == null
-                                        ? "${"
-                                        : variable(match.group(1), variables, place))));
-    return new EnvironmentFile(
-            root.allow(
-                "name",
-                "ca-certificate",
-                "storage",
-                "catalog",
-                "trino",
-                "spark",
-                "shared",
-                "classmate",
-                "manager"),
-            people)
-        .read(file);
+    YamlNode root = YamlNode.read(file).expanding((text, place) -> expand(text, variables, place));
+    return new EnvironmentFile(root.allow(SECTIONS), people).read(file);
   }
 
   /** The names of the variables that the file uses. */
@@ -188,13 +177,12 @@ public final class EnvironmentFile {
       properties.put(
           "warehouse", "s3a://%s/warehouse".formatted(own.at("storage").at("bucket").text()));
     }
-    Map.of("warehouse", "warehouse", "scope", "scope", "realm", "header.Polaris-Realm")
-        .forEach(
-            (key, property) -> {
-              if (setting.apply(key).isPresent()) {
-                properties.put(property, setting.apply(key).text());
-              }
-            });
+    for (String key : List.of("warehouse", "scope", "realm")) {
+      if (setting.apply(key).isPresent()) {
+        properties.put(key.replace("realm", "header.Polaris-Realm"), setting.apply(key).text());
+      }
+    }
+
     for (String key : List.of("credential", "token")) {
       YamlNode secret = own.at("catalog").at(key);
       if (secret.isPresent()) {
@@ -218,19 +206,17 @@ public final class EnvironmentFile {
     YamlNode yaml = own.at("trino").allow("url", "user", "password", "token", "catalog");
     URI url = url(inherited(own, "trino", "url"), "https://host:8443", "http", "https");
     Map<String, String> properties = new LinkedHashMap<>(Map.of("user", yaml.at("user").text()));
-    Map.of("password", "password", "token", "accessToken")
-        .forEach(
-            (key, property) -> {
-              if (yaml.at(key).isPresent()) {
-                properties.put(property, Secrets.protect(yaml.at(key).text()));
-                if (!url.getScheme().equals("https")) {
-                  throw yaml.at(key)
-                      .error(
-                          "Trino takes a %s over https only, and trino.url is http."
-                              .formatted(key));
-                }
-              }
-            });
+    for (String key : List.of("password", "token")) {
+      YamlNode secret = yaml.at(key);
+      if (secret.isPresent()) {
+        properties.put(key.replace("token", "accessToken"), Secrets.protect(secret.text()));
+        if (!url.getScheme().equals("https")) {
+          throw secret.error(
+              "Trino takes a %s over https only, and trino.url is http.".formatted(key));
+        }
+      }
+    }
+
     return new TrinoAccess(url, properties, yaml.at("catalog").text(catalog));
   }
 
@@ -305,9 +291,17 @@ public final class EnvironmentFile {
     return Secrets.protect(secret);
   }
 
+  private static String expand(
+      String text, Function<String, @Nullable String> variables, YamlNode place) {
+    return VARIABLE
+        .matcher(text)
+        .replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1), variables, place)));
+  }
+
+  /** A doubled dollar sign names no variable, and stands for a single one. */
   private static String variable(
-      String name, Function<String, @Nullable String> variables, YamlNode place) {
-    String value = variables.apply(name);
+      @Nullable String name, Function<String, @Nullable String> variables, YamlNode place) {
+    String value = name == null ? "${" : variables.apply(name);
     if (Strings.isNullOrEmpty(value)) {
       throw place.error(
           "The variable %s, which %s needs, is %s."

@@ -1,6 +1,7 @@
 package io.lakelab.environment.existing;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Endpoints;
@@ -19,6 +20,7 @@ import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Values;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,10 +31,14 @@ public final class ExistingEnvironment implements Environment {
   /** How long a service may take to answer a first, trivial request. */
   public static final Duration PATIENCE = Duration.ofSeconds(2);
 
+  /** How long a scenario gets to end by itself, so that nothing is written after the clean-up. */
+  private static final Duration GRACE = Duration.ofSeconds(15);
+
   private final EnvironmentConfig lakehouse;
   private final Workspace workspace;
   private final SparkEngines sparks;
-  private final LakeLeases leases;
+  private final List<LakeLease> leases = new ArrayList<>();
+  private boolean stopped;
   private final Map<String, String> others = new ConcurrentHashMap<>();
 
   public ExistingEnvironment(EnvironmentConfig lakehouse, Workspace workspace) {
@@ -48,11 +54,10 @@ public final class ExistingEnvironment implements Environment {
     if (lakehouse.caCertificate() != null) {
       PrivateCaTrust.add(lakehouse.caCertificate(), workspace);
     }
-    this.leases =
-        workspace.own(new LakeLeases(workspace.terminal(), lakehouse.spark().ownSettings()));
+    workspace.own(this::takeLakesBack);
   }
 
-  public static SparkEngines sparksFor(EnvironmentConfig lakehouse, Workspace workspace) {
+  static SparkEngines sparksFor(EnvironmentConfig lakehouse, Workspace workspace) {
     return new SparkEngines(workspace, lab -> new SparkWorkerLauncher(lakehouse, lab, workspace));
   }
 
@@ -63,12 +68,7 @@ public final class ExistingEnvironment implements Environment {
 
   @Override
   public void prepare(Map<Lab, Set<Need>> needs) {
-    needs.forEach(
-        (lab, wanted) -> {
-          if (wanted.contains(Need.SPARK)) {
-            sparks.of(lab).warmUp();
-          }
-        });
+    sparks.warmUp(needs);
   }
 
   @Override
@@ -91,10 +91,7 @@ public final class ExistingEnvironment implements Environment {
         SparkSettingsCheck.check(lake);
       }
       if (needs.contains(Need.TRINO) && !lakehouse.trino().isEmpty()) {
-        others.put(
-            "Trino",
-            Values.print(
-                lake.session(Engine.TRINO).run("SELECT version()").rows().first(1).get(0).get(0)));
+        others.put("Trino", Values.print(lake.ask(Engine.TRINO, "SELECT version()").value()));
       }
     } catch (EngineError error) {
       throw new LakelabException(error.failure().ending(Exit.UNREACHABLE));
@@ -102,14 +99,23 @@ public final class ExistingEnvironment implements Environment {
   }
 
   @Override
-  public Lake lend(Lab lab, Set<Need> needs) {
-    return leases.lend(endpoints(lab), lab, needs);
+  public synchronized Lake lend(Lab lab, Set<Need> needs) {
+    if (stopped) {
+      throw LakelabException.unreachable("The run has been stopped.");
+    }
+    LakeNames names = LakeNames.fresh(lab);
+    LakeLease lease = lease(endpoints(lab), names, CleanupManifest.open(names));
+    lease.save();
+    leases.removeIf(LakeLease::isReturned);
+    leases.add(lease);
+    return new Lake(endpoints(lab), names, lab, needs, lease);
   }
 
   /** What killed runs have left in the learner's bucket and catalog. */
   public List<LeftoverLake> leftovers() {
+    Endpoints endpoints = endpoints(Lab.blank());
     return LeftoverLake.findAll(
-        endpoints(Lab.blank()), workspace.terminal(), lakehouse.spark().ownSettings());
+        endpoints.account(Role.LEARNER), (names, manifest) -> lease(endpoints, names, manifest));
   }
 
   @Override
@@ -118,5 +124,23 @@ public final class ExistingEnvironment implements Environment {
         .putAll(sparks.versions())
         .putAll(others)
         .buildOrThrow();
+  }
+
+  private LakeLease lease(Endpoints endpoints, LakeNames names, CleanupManifest manifest) {
+    boolean ownSettings = lakehouse.spark().ownSettings();
+    return new LakeLease(endpoints, names, manifest, workspace.terminal(), ownSettings);
+  }
+
+  /** Those that are still out when the run is interrupted. */
+  private synchronized void takeLakesBack() {
+    stopped = true;
+    for (LakeLease lease : Iterables.filter(leases, out -> !out.isReturned())) {
+      workspace
+          .terminal()
+          .line("Removing what this run made. If that is cut short, run lakelab clean.");
+      if (!lease.isReturnedWithin(GRACE)) {
+        lease.reclaim();
+      }
+    }
   }
 }

@@ -65,7 +65,7 @@ final class LakeLease implements Lake.Keeper {
   @Override
   public synchronized void sawActor(Role role) {
     if (role == Role.MANAGER) {
-      record(manifest.withSharedWriter());
+      record(manifest.withSharedWriter(true));
     }
   }
 

@@ -1,32 +1,20 @@
 package io.lakelab.environment.existing;
 
 import io.lakelab.engine.Account;
-import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.LakeNames;
-import io.lakelab.engine.Role;
-import io.lakelab.process.Terminal;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** A lake that has not been given back, known by its manifest. */
-public final class LeftoverLake {
-  private final CleanupManifest manifest;
-  private final Location folder;
-  private final LakeLease lease;
-
-  private LeftoverLake(CleanupManifest manifest, Location folder, LakeLease lease) {
-    this.manifest = manifest;
-    this.folder = folder;
-    this.lease = lease;
-  }
+public record LeftoverLake(CleanupManifest manifest, Location folder, LakeLease lease) {
 
   /** A folder without a manifest is not the kit's, whatever its name. */
   static List<LeftoverLake> findAll(
-      Endpoints endpoints, Terminal terminal, boolean sparkMayDiffer) {
-    Account learner = endpoints.account(Role.LEARNER);
+      Account learner, BiFunction<LakeNames, CleanupManifest, LakeLease> leases) {
     List<LeftoverLake> found = new ArrayList<>();
     try (StorageClient storage = new StorageClient(learner.storage(), Duration.ofSeconds(30))) {
       for (Location folder : storage.folders(new Location(learner.bucket(), LakeNames.MARK))) {
@@ -38,11 +26,7 @@ public final class LeftoverLake {
                 : null;
         if (manifest != null) {
           LakeNames names = LakeNames.of(manifest.namespace(), token);
-          found.add(
-              new LeftoverLake(
-                  manifest,
-                  folder,
-                  new LakeLease(endpoints, names, manifest, terminal, sparkMayDiffer)));
+          found.add(new LeftoverLake(manifest, folder, leases.apply(names, manifest)));
         }
       }
     }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *     must for a learner
  * @param sendJars whether a cluster's executors are sent Iceberg and the S3 file systems
  */
-public record SparkChoice(
+record SparkChoice(
     Mode mode,
     String url,
     @Nullable Path home,
@@ -31,6 +31,8 @@ public record SparkChoice(
     boolean ownSettings,
     boolean sendJars,
     Map<String, String> settings) {
+  private static final String MASTERS = "spark://[^\\s:/]+:\\d+(,[^\\s:/]+:\\d+)*";
+
   /** How Spark is reached. */
   public enum Mode {
     LOCAL,
@@ -50,18 +52,14 @@ public record SparkChoice(
             yaml.at("mode")
                 .oneOf(List.of("local", "home", "cluster", "connect"))
                 .toUpperCase(Locale.ROOT));
+    yaml.allow(ObjectArrays.concat(new String[] {"mode", "conf"}, keys(mode), String.class));
     String url =
         switch (mode) {
-          case LOCAL -> allow(yaml, "version", "java-home");
-          case HOME -> allow(yaml, "home", "java-home", "settings");
-          case CLUSTER ->
-              allow(yaml, "url", "version", "home", "java-home", "settings", "send-jars")
-                  + yaml.at("url")
-                      .matching(
-                          "spark://[^\\s:/]+:\\d+(,[^\\s:/]+:\\d+)*",
-                          "an address such as spark://host:7077");
-          case CONNECT -> allow(yaml, "url", "version", "settings") + connectUrl(yaml.at("url"));
+          case LOCAL, HOME -> "";
+          case CLUSTER -> yaml.at("url").matching(MASTERS, "an address such as spark://host:7077");
+          case CONNECT -> connectUrl(yaml.at("url"));
         };
+
     Path home =
         mode == Mode.HOME || yaml.at("home").isPresent()
             ? folder(yaml.at("home"), "bin/spark-submit")
@@ -99,9 +97,13 @@ public record SparkChoice(
     return ownSettings || mode == Mode.LOCAL ? spark : spark + " and the file's settings";
   }
 
-  private static String allow(YamlNode yaml, String... keys) {
-    yaml.allow(ObjectArrays.concat(new String[] {"mode", "conf"}, keys, String.class));
-    return "";
+  private static String[] keys(Mode mode) {
+    return switch (mode) {
+      case LOCAL -> new String[] {"version", "java-home"};
+      case HOME -> new String[] {"home", "java-home", "settings"};
+      case CLUSTER -> new String[] {"url", "version", "home", "java-home", "settings", "send-jars"};
+      case CONNECT -> new String[] {"url", "version", "settings"};
+    };
   }
 
   private static String connectUrl(YamlNode yaml) {

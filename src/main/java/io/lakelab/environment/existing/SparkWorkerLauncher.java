@@ -1,9 +1,10 @@
 package io.lakelab.environment.existing;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.lakelab.diagnosis.PortProbe;
 import io.lakelab.engine.spark.SparkEngine;
@@ -14,7 +15,6 @@ import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.protocol.Wire;
 import io.lakelab.result.LakelabException;
-import io.lakelab.result.Secrets;
 import io.lakelab.toolchain.Jars;
 import io.lakelab.toolchain.Jdk;
 import io.lakelab.toolchain.Jvm;
@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -34,7 +35,6 @@ import java.util.regex.Pattern;
 /** Starts the worker on the Spark that an environment file names. */
 final class SparkWorkerLauncher implements SparkEngine.Launcher {
   private static final Duration KNOCK_LIMIT = Duration.ofSeconds(3);
-  private static final int CONNECT_PORT = 15002;
 
   private final SparkChoice choice;
   private final Lab lab;
@@ -57,7 +57,7 @@ final class SparkWorkerLauncher implements SparkEngine.Launcher {
   public ProcessBuilder command() {
     if (!choice.url().isEmpty()) {
       // Both clients would retry a closed port for a minute or more.
-      PortProbe.require("Spark", firstAddress(), CONNECT_PORT, KNOCK_LIMIT);
+      PortProbe.require("Spark", firstAddress(), KNOCK_LIMIT);
     }
     ProcessBuilder command =
         choice.home() == null
@@ -86,13 +86,9 @@ final class SparkWorkerLauncher implements SparkEngine.Launcher {
         settings.keySet().removeAll(Set.of("spark.driver.host", "spark.driver.bindAddress"));
       }
       if (choice.sendJars()) {
-        settings.put(
-            "spark.jars",
-            SparkJars.additions(
-                    lab.versions(), SparkJars.spark(lab.versions(), "sql", workspace), workspace)
-                .stream()
-                .map(jar -> jar.toUri().toString())
-                .collect(joining(",")));
+        List<Path> spark = SparkJars.spark(lab.versions(), "sql", workspace);
+        List<Path> jars = SparkJars.additions(lab.versions(), spark, workspace);
+        settings.put("spark.jars", Joiner.on(',').join(Lists.transform(jars, Path::toUri)));
       }
     }
     settings.putAll(choice.settings());
@@ -114,29 +110,23 @@ final class SparkWorkerLauncher implements SparkEngine.Launcher {
   }
 
   private Jvm jvm() {
+    Path home = choice.javaHome();
     Jdk jdk =
-        choice.javaHome() == null
-            ? Jdk.find(LocalSpark.JDK, "Spark", workspace)
-            : Jdk.at(choice.javaHome())
-                .orElseThrow(
-                    () ->
-                        LakelabException.badInput(
-                            "spark.java-home is no JDK of release 9 or later: "
-                                + choice.javaHome()));
-    if (choice.mode() == SparkChoice.Mode.CONNECT) {
-      String version =
-          requireNonNullElse(choice.version(), PinnedVersions.version("spark-connect-client"));
-      return LocalSpark.jvm(
-          lab,
-          workspace,
-          jdk,
-          Jars.of(
-                  "the Spark Connect client " + version,
-                  "org.apache.spark:spark-connect-client-jvm_2.13:" + version)
-              .resolve(workspace));
+        home == null ? Jdk.find(LocalSpark.JDK, "Spark", workspace) : Jdk.at(home).orElse(null);
+    if (jdk == null) {
+      throw LakelabException.badInput("spark.java-home is no JDK of release 9 or later: " + home);
     }
-    return LocalSpark.jvm(
-        lab, workspace, jdk, SparkJars.all(lab.versions(), hive ? "hive" : "sql", workspace));
+    return LocalSpark.jvm(lab, workspace, jdk, jars());
+  }
+
+  private List<Path> jars() {
+    if (choice.mode() != SparkChoice.Mode.CONNECT) {
+      return SparkJars.all(lab.versions(), hive ? "hive" : "sql", workspace);
+    }
+    String version =
+        requireNonNullElse(choice.version(), PinnedVersions.version("spark-connect-client"));
+    String client = "org.apache.spark:spark-connect-client-jvm_2.13:" + version;
+    return Jars.of("the Spark Connect client " + version, client).resolve(workspace);
   }
 
   /** Through their own spark-submit, so that their jars, defaults and spark-env.sh all apply. */
@@ -153,7 +143,7 @@ final class SparkWorkerLauncher implements SparkEngine.Launcher {
                 "--class",
                 LocalSpark.WORKER,
                 WorkerJar.in(workspace).toString())
-            .directory(workspace.scratch("spark-" + Secrets.randomHex(4)).toFile());
+            .directory(workspace.newScratch("spark").toFile());
     Map<String, String> variables = command.environment();
     variables.remove("SPARK_REMOTE");
     variables.put("SPARK_HOME", home.toString());
@@ -162,13 +152,9 @@ final class SparkWorkerLauncher implements SparkEngine.Launcher {
       variables.put("JAVA_HOME", choice.javaHome().toString());
     }
     if (!choice.ownSettings()) {
-      PrivateCaTrust.flags()
-          .forEach(
-              flag ->
-                  variables.merge(
-                      "SPARK_SUBMIT_OPTS",
-                      '"' + flag + '"',
-                      (theirs, ours) -> theirs + " " + ours));
+      for (String flag : PrivateCaTrust.flags()) {
+        variables.merge("SPARK_SUBMIT_OPTS", '"' + flag + '"', "%s %s"::formatted);
+      }
     }
     return command;
   }

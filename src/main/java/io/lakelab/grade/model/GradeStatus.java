@@ -23,7 +23,7 @@ public enum GradeStatus {
     return label;
   }
 
-  public boolean hasGrade() {
+  boolean hasGrade() {
     return this == GRADED || this == EMPTY;
   }
 }

@@ -2,12 +2,14 @@ package io.lakelab.grade.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Need;
+import io.lakelab.history.AskedChanges;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Fingerprint;
@@ -17,7 +19,6 @@ import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.TableUse;
 import io.lakelab.scenario.Vocabulary;
 import io.lakelab.steps.Asks;
-import io.lakelab.timeline.AskedWork;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -62,16 +63,15 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
         .distinct()
         .forEach(file -> hash.putString(TextFile.read(file).replace("\r", ""), UTF_8));
     // A file of expected rows decides marks as much as the step that names it.
-    lab.fixtures().names().stream()
-        .filter(name -> !lab.fixtures().keys().containsKey(name))
-        .filter(
-            name ->
-                all.stream()
-                    .flatMap(scenario -> scenario.steps().stream())
-                    .anyMatch(step -> step.contains('"' + name + '"')))
-        .forEach(name -> hash.putBytes(TextFile.sha256(lab.fixtures().file(name)).asBytes()));
-    Vocabulary.classesOf(lab)
-        .forEach(steps -> hash.putString(Fingerprint.ofCodeBeside(steps), UTF_8));
+    String steps =
+        all.stream().flatMap(scenario -> scenario.steps().stream()).collect(joining("\n"));
+    for (String name : lab.fixtures().names()) {
+      if (!lab.fixtures().keys().containsKey(name) && steps.contains('"' + name + '"')) {
+        hash.putBytes(TextFile.sha256(lab.fixtures().file(name)).asBytes());
+      }
+    }
+
+    Vocabulary.classesOf(lab).forEach(own -> hash.putString(Fingerprint.ofCodeBeside(own), UTF_8));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
   }
 
@@ -85,7 +85,7 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
         .collect(ImmutableSet.toImmutableSet());
   }
 
-  public AskedWork askedWork(String table) {
+  public AskedChanges<String> askedWork(String table) {
     Function<Predicate<TableUse>, Set<String>> conditions =
         wanted ->
             checks.stream()
@@ -93,9 +93,9 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
                 .filter(use -> use.table().equalsIgnoreCase(table) && wanted.test(use))
                 .map(TableUse::condition)
                 .collect(ImmutableSet.toImmutableSet());
-    return new AskedWork(
-        conditions.apply(use -> use.kind() == Asks.Kind.INSERT),
-        conditions.apply(use -> use.kind() == Asks.Kind.DELETE),
+    return new AskedChanges<>(
+        List.copyOf(conditions.apply(use -> use.kind() == Asks.Kind.INSERT)),
+        List.copyOf(conditions.apply(use -> use.kind() == Asks.Kind.DELETE)),
         conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && use.expectsNone()),
         conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && !use.expectsNone()));
   }

@@ -34,6 +34,7 @@ public record StudentGrade(
     String override)
     implements StudentGradeBuilder.With {
   /** One check of the rubric. One that was not run is for the instructor to settle. */
+  @RecordBuilder
   public record Item(
       String name,
       String handout,
@@ -42,17 +43,14 @@ public record StudentGrade(
       BigDecimal earned,
       Status status,
       @Nullable Failure failure,
-      String reason) {
+      String reason)
+      implements StudentGradeItemBuilder.With {
     public Item settled(BigDecimal given) {
-      return new Item(
-          name,
-          handout,
-          hidden,
-          points,
-          given,
-          given.compareTo(points) == 0 ? Status.PASSED : Status.FAILED,
-          given.compareTo(points) == 0 ? null : failure,
-          "Set by the instructor");
+      boolean full = given.compareTo(points) == 0;
+      return withEarned(given)
+          .withStatus(full ? Status.PASSED : Status.FAILED)
+          .withFailure(full ? null : failure)
+          .withReason("Set by the instructor");
     }
   }
 

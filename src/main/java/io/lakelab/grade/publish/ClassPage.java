@@ -1,6 +1,6 @@
 package io.lakelab.grade.publish;
 
-import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
@@ -62,13 +62,9 @@ public record ClassPage(
   }
 
   public List<Multiset.Entry<String>> commonestMistakes() {
-    return Multisets.copyHighestCountFirst(
-            marks.stream()
-                .flatMap(mark -> mark.mistakes().stream())
-                .map(StudentGrade.Mistake::name)
-                .collect(ImmutableMultiset.toImmutableMultiset()))
-        .entrySet()
-        .asList();
+    Multiset<String> names = LinkedHashMultiset.create();
+    marks.forEach(mark -> mark.mistakes().forEach(mistake -> names.add(mistake.name())));
+    return Multisets.copyHighestCountFirst(names).entrySet().asList();
   }
 
   /** Who is late, missing or without a grade. */

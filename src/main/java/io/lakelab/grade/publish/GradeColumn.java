@@ -25,26 +25,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lab's column of a gradebook, and the maximum that its grades are scaled to. */
-final class GradeColumn {
+record GradeColumn(
+    CsvFile sheet,
+    int position,
+    Function<CsvFile.Row, String> maximumCell,
+    @Nullable BigDecimal outOf) {
+
   private static final Pattern ASSIGNMENT = Pattern.compile("(.+) \\(\\d+\\)");
   private static final Pattern NUMBER =
       Pattern.compile("(\\d{1,3}(?:([.,\\h])\\d{3})+(?=[.,])(?!\\2)|\\d+)(?:([.,])(\\d+))?");
-
-  private final CsvFile sheet;
-  private final int position;
-  private final Function<CsvFile.Row, String> maximumCell;
-  private final @Nullable BigDecimal outOf;
-
-  private GradeColumn(
-      CsvFile sheet,
-      int position,
-      Function<CsvFile.Row, String> maximumCell,
-      @Nullable BigDecimal outOf) {
-    this.sheet = sheet;
-    this.position = position;
-    this.maximumCell = maximumCell;
-    this.outOf = outOf;
-  }
 
   static GradeColumn ofMoodle(CsvFile sheet, @Nullable BigDecimal outOf) {
     return new GradeColumn(
@@ -62,10 +51,6 @@ final class GradeColumn {
             .findFirst()
             .orElse("");
     return new GradeColumn(sheet, position, row -> possible, outOf);
-  }
-
-  int position() {
-    return position;
   }
 
   String title() {
@@ -96,30 +81,26 @@ final class GradeColumn {
           "The maximum grade is %s here, and %s by --out-of."
               .formatted(cell, StudentGrade.text(outOf)));
     }
-    return stated
-        .or(() -> Optional.ofNullable(outOf))
-        .orElseThrow(
-            () ->
-                LakelabException.badInput(
-                    "%s gives no maximum for \"%s\"%s. Say with --out-of how many points the column is worth."
-                        .formatted(
-                            TextFile.show(sheet.file()),
-                            title(),
-                            cell.isEmpty() ? "" : ", only \"%s\"".formatted(cell))));
+    BigDecimal maximum = stated.orElse(outOf);
+    if (maximum == null) {
+      String only = cell.isEmpty() ? "" : ", only \"%s\"".formatted(cell);
+      throw LakelabException.badInput(
+          "%s gives no maximum for \"%s\"%s. Say with --out-of how many points the column is worth."
+              .formatted(TextFile.show(sheet.file()), title(), only));
+    }
+    return maximum;
   }
 
   /**
    * A number in a cell. One point or comma is a decimal sign, since Moodle writes 100.000 for 100.
    */
   static Optional<BigDecimal> number(String cell) {
-    return Optional.of(NUMBER.matcher(cell.strip()))
-        .filter(Matcher::matches)
-        .map(
-            number ->
-                new BigDecimal(
-                    number.group(1).replaceAll("\\D", "")
-                        + "."
-                        + requireNonNullElse(number.group(4), "0")));
+    Matcher number = NUMBER.matcher(cell.strip());
+    if (!number.matches()) {
+      return Optional.empty();
+    }
+    String whole = number.group(1).replaceAll("\\D", "");
+    return Optional.of(new BigDecimal(whole + "." + requireNonNullElse(number.group(4), "0")));
   }
 
   /** The column that was named, or whose title is the lab's. Being the only one is not enough. */

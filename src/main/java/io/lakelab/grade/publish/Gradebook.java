@@ -8,7 +8,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import com.google.common.html.HtmlEscapers;
 import io.lakelab.grade.intake.Groups;
 import io.lakelab.grade.model.Feedback;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -115,13 +115,14 @@ public final class Gradebook {
   public List<Student> namedLikeGroups(List<Student> students) {
     Map<Student, CsvFile.Row> rows = rowsOf(students);
     return students.stream()
-        .filter(
-            student -> !moodle && rows.containsKey(student) && !student.name().startsWith("anon_"))
-        .filter(
-            student ->
-                Student.words(name(requireNonNull(rows.get(student)))).stream()
-                    .noneMatch(Student.letters(student.name())::contains))
+        .filter(student -> !moodle && isNamedOtherwise(student, rows.get(student)))
         .toList();
+  }
+
+  private boolean isNamedOtherwise(Student student, CsvFile.@Nullable Row row) {
+    return row != null
+        && !student.name().startsWith("anon_")
+        && Student.words(name(row)).stream().noneMatch(Student.letters(student.name())::contains);
   }
 
   private Student student(String name, CsvFile.Row row) {
@@ -134,33 +135,28 @@ public final class Gradebook {
   /** The marks with what the gradebook knows: who is late, and who is not in it. */
   public List<StudentGrade> reconcile(List<StudentGrade> marks) {
     Map<Student, CsvFile.Row> rows = rowsOf(Lists.transform(marks, StudentGrade::student));
-    return marks.stream()
-        .map(
-            mark -> {
-              CsvFile.Row row = rows.get(mark.student());
-              if (row == null) {
-                return mark.standing(
-                    GradeStatus.UNKNOWN,
-                    "No one row of %s fits this student. The work stands at %s."
-                        .formatted(TextFile.show(sheet.file()), mark.brief()));
-              }
-              return sheet.cell(row, "Status").matches("(?i).*\\blate\\b.*")
-                  ? mark.of(mark.student().markedLate())
-                  : mark;
-            })
-        .toList();
+    return marks.stream().map(mark -> reconcile(mark, rows.get(mark.student()))).toList();
+  }
+
+  private StudentGrade reconcile(StudentGrade mark, CsvFile.@Nullable Row row) {
+    if (row == null) {
+      return mark.standing(
+          GradeStatus.UNKNOWN,
+          "No one row of %s fits this student. The work stands at %s."
+              .formatted(TextFile.show(sheet.file()), mark.brief()));
+    }
+    boolean late = sheet.cell(row, "Status").matches("(?i).*\\blate\\b.*");
+    return late ? mark.of(mark.student().markedLate()) : mark;
   }
 
   /**
    * Notes the grades that an earlier release, which kept no record of them, gave for these marks.
    */
   void recall(List<StudentGrade> marks, GivenGrades given) {
-    graded(marks)
-        .forEach(
-            (row, mark) -> {
-              given.add(place(row), StudentGrade.text(column.grade(mark, row)));
-              given.add(place(row), comment(mark));
-            });
+    for (Map.Entry<CsvFile.Row, StudentGrade> own : graded(marks).entrySet()) {
+      given.add(place(own.getKey()), StudentGrade.text(column.grade(own.getValue(), own.getKey())));
+      given.add(place(own.getKey()), comment(own.getValue()));
+    }
   }
 
   /** Fills the grades in, scaled to the sheet's own maximum, and notes them among those given. */
@@ -172,33 +168,38 @@ public final class Gradebook {
             List.of("Filled the column \"%s\" in gradebook.csv.".formatted(column.title())));
     graded(marks)
         .forEach(
-            (row, mark) -> {
-              List<String> cells = requireNonNull(filled.get(row));
-              BigDecimal grade = column.grade(mark, row);
-              String old = cells.get(column.position()).strip();
-              String oldGrade = GradeColumn.number(old).map(StudentGrade::text).orElse(old);
-              if (old.isEmpty() || given.has(place(row), oldGrade)) {
-                cells.set(column.position(), column.written(grade, row));
-                given.add(place(row), StudentGrade.text(grade));
-                String oldComment = sheet.cell(row, FEEDBACK);
-                if (sheet.indexOf(FEEDBACK) >= 0
-                    && (oldComment.isEmpty() || given.has(place(row), oldComment))) {
-                  cells.set(sheet.indexOf(FEEDBACK), comment(mark));
-                  given.add(place(row), comment(mark));
-                }
-              } else if (!oldGrade.equals(StudentGrade.text(grade))) {
-                notes.add(
-                    "%s keeps %s, which lakelab did not give. Its mark would be %s; empty the cell to take that."
-                        .formatted(name(row), old, column.written(grade, row)));
-              }
-            });
-    String text =
-        CsvFile.format(
-            Streams.concat(
-                    sheet.above().stream(), Stream.of(sheet.header()), filled.values().stream())
-                .toList(),
-            sheet.separator());
+            (row, mark) ->
+                fill(row, requireNonNull(filled.get(row)), mark, given).ifPresent(notes::add));
+
+    List<List<String>> rows = new ArrayList<>(sheet.above());
+    rows.add(sheet.header());
+    rows.addAll(filled.values());
+    String text = CsvFile.format(rows, sheet.separator());
+
     return new Filled(TextFile.byteOrderMark(sheet.file()) + text, notes);
+  }
+
+  /** Fills one row's cells, or says why its grade was left as it is. */
+  private Optional<String> fill(
+      CsvFile.Row row, List<String> cells, StudentGrade mark, GivenGrades given) {
+    BigDecimal grade = column.grade(mark, row);
+    String old = cells.get(column.position()).strip();
+    String oldGrade = GradeColumn.number(old).map(StudentGrade::text).orElse(old);
+    if (!old.isEmpty() && !given.has(place(row), oldGrade)) {
+      String note =
+          "%s keeps %s, which lakelab did not give. Its mark would be %s; empty the cell to take that."
+              .formatted(name(row), old, column.written(grade, row));
+      return oldGrade.equals(StudentGrade.text(grade)) ? Optional.empty() : Optional.of(note);
+    }
+    cells.set(column.position(), column.written(grade, row));
+    given.add(place(row), StudentGrade.text(grade));
+    String oldComment = sheet.cell(row, FEEDBACK);
+    if (sheet.indexOf(FEEDBACK) >= 0
+        && (oldComment.isEmpty() || given.has(place(row), oldComment))) {
+      cells.set(sheet.indexOf(FEEDBACK), comment(mark));
+      given.add(place(row), comment(mark));
+    }
+    return Optional.empty();
   }
 
   private Map<CsvFile.Row, StudentGrade> graded(List<StudentGrade> marks) {

@@ -92,26 +92,20 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
     ClassPage view = ClassPage.of(marks, rubric, earlier, fill(gradebook, marks, earlier, state));
     Map<String, String> personal = new LinkedHashMap<>();
     for (StudentGrade mark : marks) {
-      personal.put(
-          "feedback/" + mark.student().fileName() + ".html", Feedback.page(mark, rubric.lab()));
-      personal.put(
-          "gradescope/" + mark.student().fileName() + "/results.json", Feedback.gradescope(mark));
+      String name = mark.student().fileName();
+      personal.put("feedback/" + name + ".html", Feedback.page(mark, rubric.lab()));
+      personal.put("gradescope/" + name + "/results.json", Feedback.gradescope(mark));
     }
+
     output.delete(name -> name.matches("(feedback|gradescope)/.*") && !personal.containsKey(name));
     personal.forEach(output::write);
     output.write(GRADES, GradesCsv.of(marks));
-    output.write(
-        MARKS,
-        Json.text(
-            ImmutableMap.of(
-                "format",
-                Results.FORMAT,
-                "lab",
-                rubric.lab().name(),
-                "changes",
-                view.changes(),
-                "marks",
-                marks)));
+    String lab = rubric.lab().name();
+    Map<String, Object> content =
+        ImmutableMap.of(
+            "format", Results.FORMAT, "lab", lab, "changes", view.changes(), "marks", marks);
+    output.write(MARKS, Json.text(content));
+
     Results written =
         output.write(
             results, masked -> Html.page("grades", Map.of("results", masked, "view", view)));
@@ -164,18 +158,12 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
     }
 
     view.gradebook().forEach(terminal::line);
+    int graded = results.with(Status.PASSED).size();
     terminal.line(
         "\n%d of %d students have a grade in %s (%s)"
-            .formatted(
-                results.with(Status.PASSED).size(),
-                marks.size(),
-                results.subject(),
-                Html.time(results.millis())));
-    terminal.line(
-        "Grades: %s\nFor students: %s\nReport: %s"
-            .formatted(
-                output.folder().resolve(GRADES),
-                output.folder().resolve("feedback"),
-                output.index()));
+            .formatted(graded, marks.size(), results.subject(), Html.time(results.millis())));
+    terminal.line("Grades: " + output.folder().resolve(GRADES));
+    terminal.line("For students: " + output.folder().resolve("feedback"));
+    terminal.line("Report: " + output.index());
   }
 }

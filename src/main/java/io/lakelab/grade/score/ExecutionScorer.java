@@ -48,10 +48,8 @@ public final class ExecutionScorer {
     if (execution.starter()) {
       mark = mark.standing(GradeStatus.REVIEW, "This is the lab's starter, unchanged.");
     } else if (!execution.doubts().isEmpty() && mark.earned().compareTo(mark.maximum()) < 0) {
-      mark =
-          mark.standing(
-              GradeStatus.REVIEW,
-              (String.join(" ", execution.doubts()) + " " + mark.reason()).strip());
+      String reason = String.join(" ", execution.doubts()) + " " + mark.reason();
+      mark = mark.standing(GradeStatus.REVIEW, reason.strip());
     }
     mark =
         Json.rewritten(

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The instructor's own decisions, with reasons, in a file that outlives regrading. */
-public final class Overrides {
+public record Overrides(Map<String, YamlNode> entries) {
   private static final String TEMPLATE =
       """
       # Settle a review or an appeal here, and run lakelab grade again. Give a score, or the points
@@ -35,12 +35,6 @@ public final class Overrides {
       #     The name of a check: 5
       #   reason: Shown in the lab session.
       """;
-
-  private final Map<String, YamlNode> entries;
-
-  private Overrides(Map<String, YamlNode> entries) {
-    this.entries = entries;
-  }
 
   /** Reads and checks the file, which is made, holding only comments, if there is none. */
   public static Overrides read(Path file, Rubric rubric) {

@@ -27,6 +27,7 @@ import io.lakelab.steps.Asks;
 import io.lakelab.timeline.Timeline;
 import io.lakelab.timeline.Timelines;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,17 +87,13 @@ public final class RubricScorer {
               judge(wanted.stream().filter(check -> !own.containsKey(check)).toList(), host));
           return Maps.filterKeys(own, wanted::contains);
         };
+    BiFunction<Reading, Set<Scenario>, Set<Scenario>> holding =
+        outcomes.andThen(own -> Set.copyOf(Maps.filterValues(own, Check::holds).keySet()));
+    Set<Scenario> ofLoad = rubric.checksOf(table, Asks.Kind.LOAD::equals);
     Reading best =
-        new BestReading<>(
-                Maps.toMap(affected, Rubric::points),
-                rubric.checksOf(table, Asks.Kind.LOAD::equals),
-                (reading, wanted) ->
-                    Set.copyOf(
-                        Maps.filterValues(
-                                outcomes.apply(reading, wanted),
-                                check -> check.status() == Status.PASSED)
-                            .keySet()))
+        new BestReading<>(Maps.toMap(affected, Rubric::points), ofLoad, holding)
             .of(timeline.history());
+
     checks.putAll(outcomes.apply(best, affected));
   }
 
@@ -124,17 +121,15 @@ public final class RubricScorer {
     List<Scenario> candidates =
         rubric.mistakes().stream().filter(mistake -> failed.contains(mistake.rule())).toList();
     List<Check> outcomes = runner.run(candidates, host);
-    return IntStream.range(0, candidates.size())
-        .filter(i -> outcomes.get(i).status() == Status.PASSED)
-        .mapToObj(candidates::get)
-        .filter(mistake -> failed.remove(mistake.rule()))
-        .map(
-            mistake ->
-                new StudentGrade.Mistake(
-                    mistake.name(),
-                    CharMatcher.whitespace().trimAndCollapseFrom(mistake.description(), ' '),
-                    Rubric.handout(mistake)))
-        .toList();
+    List<StudentGrade.Mistake> named = new ArrayList<>();
+    for (int i = 0; i < candidates.size(); i++) {
+      Scenario mistake = candidates.get(i);
+      if (outcomes.get(i).status() == Status.PASSED && failed.remove(mistake.rule())) {
+        String advice = CharMatcher.whitespace().trimAndCollapseFrom(mistake.description(), ' ');
+        named.add(new StudentGrade.Mistake(mistake.name(), advice, Rubric.handout(mistake)));
+      }
+    }
+    return named;
   }
 
   private static StudentGrade.Item item(Scenario scenario, Check check) {

@@ -49,23 +49,19 @@ public final class TableOwners {
         && others.values().stream().noneMatch(other -> other.bucket().equals(own.bucket()))) {
       return Optional.empty();
     }
-    return others.entrySet().stream()
-        .filter(other -> sees(other.getKey(), other.getValue(), own, table))
-        .findFirst()
-        .map(
-            other ->
-                "The table %s is in %s's catalog too"
-                    .formatted(table.name(), other.getKey().name()))
-        .or(
-            () ->
-                Optional.of(
-                        "The table %s is in another namespace and another bucket"
-                            .formatted(table.name()))
-                    .filter(
-                        elsewhere ->
-                            !inOwnBucket
-                                && !table.name().namespace().equals(lab.names().namespace())))
-        .map(fact -> fact + ", so nothing shows that it is this student's.");
+    for (Map.Entry<Roster.Entry, Account> other : others.entrySet()) {
+      if (sees(other.getKey(), other.getValue(), own, table)) {
+        return Optional.of(doubt(table, other.getKey().name() + "'s catalog too"));
+      }
+    }
+    return inOwnBucket || table.name().namespace().equals(lab.names().namespace())
+        ? Optional.empty()
+        : Optional.of(doubt(table, "another namespace and another bucket"));
+  }
+
+  private static String doubt(Snapshots table, String place) {
+    return "The table %s is in %s, so nothing shows that it is this student's."
+        .formatted(table.name(), place);
   }
 
   /** One address may lead each account to a catalog of its own, so only the table's id tells. */

@@ -29,13 +29,12 @@ public final class ClassList {
 
     Optional<List<Path>> files = state.memberFiles();
     Supplier<Map<Path, StudentGrade>> spare = Suppliers.memoize(this::withoutMemberFiles);
-    files.orElseGet(() -> List.copyOf(spare.get().keySet())).stream()
-        .flatMap(
-            file ->
-                GradingState.member(file)
-                    .or(() -> Optional.ofNullable(spare.get().get(file)))
-                    .stream())
-        .forEach(mark -> members.put(mark.student().name(), mark));
+    for (Path file : files.orElseGet(() -> List.copyOf(spare.get().keySet()))) {
+      GradingState.member(file)
+          .or(() -> Optional.ofNullable(spare.get().get(file)))
+          .ifPresent(mark -> members.put(mark.student().name(), mark));
+    }
+
     if (files.isEmpty()) {
       members.values().forEach(state::enrol);
     }
@@ -61,19 +60,16 @@ public final class ClassList {
         return student.renamed(known.name());
       }
     }
-    return members.values().stream()
-        .filter(mark -> !isAbsent(mark) && mark.student().name().equalsIgnoreCase(student.name()))
-        .map(StudentGrade::student)
-        .findFirst()
-        .map(
-            known ->
-                student.ids().isEmpty() || known.ids().isEmpty()
-                    ? new Student(
-                        known.name(),
-                        student.ids().isEmpty() ? known.ids() : student.ids(),
-                        student.late())
-                    : student.renamed("%s (%s)".formatted(student.name(), student.ids().get(0))))
-        .orElse(student);
+    for (StudentGrade mark : members.values()) {
+      Student known = mark.student();
+      if (!isAbsent(mark) && known.name().equalsIgnoreCase(student.name())) {
+        List<String> ids = student.ids().isEmpty() ? known.ids() : student.ids();
+        return student.ids().isEmpty() || known.ids().isEmpty()
+            ? new Student(known.name(), ids, student.late())
+            : student.renamed("%s (%s)".formatted(student.name(), ids.get(0)));
+      }
+    }
+    return student;
   }
 
   public void enrol(StudentGrade mark) {
@@ -101,17 +97,15 @@ public final class ClassList {
     state.allScored().stream()
         .filter(mark -> !mark.student().equals(Student.SOLUTION))
         .forEach(mark -> marks.put(state.memberFile(mark.student()), mark));
-    published.forEach(
-        mark ->
-            marks.merge(
-                state.memberFile(mark.student()),
-                mark,
-                (scored, shown) ->
-                    scored.submissionHash().equals(shown.submissionHash())
-                            && (!shown.override().isEmpty()
-                                || shown.standing() == GradeStatus.UNKNOWN)
-                        ? scored
-                        : shown));
+    for (StudentGrade shown : published) {
+      Path file = state.memberFile(shown.student());
+      StudentGrade scored = marks.get(file);
+      boolean altered = !shown.override().isEmpty() || shown.standing() == GradeStatus.UNKNOWN;
+      if (scored == null || !altered || !scored.submissionHash().equals(shown.submissionHash())) {
+        marks.put(file, shown);
+      }
+    }
+
     return marks;
   }
 

@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What grading keeps of one lab between runs: the class, and for each student a lake and what came
@@ -64,11 +65,11 @@ public record GradingState(Path folder) {
 
   /** The file of each student in the class, or nothing if an earlier release graded it. */
   Optional<List<Path>> memberFiles() {
-    return Optional.of(folder.resolve(CLASS))
-        .filter(Files::isDirectory)
-        .map(
-            members ->
-                Folder.entries(members).filter(file -> file.toString().endsWith(".json")).toList());
+    Stream<Path> files =
+        Folder.entries(folder.resolve(CLASS)).filter(file -> file.toString().endsWith(".json"));
+    return Files.isDirectory(folder.resolve(CLASS))
+        ? Optional.of(files.toList())
+        : Optional.empty();
   }
 
   Path memberFile(Student student) {
@@ -92,12 +93,7 @@ public record GradingState(Path folder) {
   }
 
   void dismiss(Student student) {
-    try {
-      Files.deleteIfExists(memberFile(student));
-    } catch (IOException e) {
-      throw LakelabException.unreachable(
-          "Cannot clear %s: %s".formatted(TextFile.show(memberFile(student)), e));
-    }
+    clear(memberFile(student));
   }
 
   public Optional<ClassSettings> settings() {
@@ -153,12 +149,15 @@ public record GradingState(Path folder) {
 
   /** The record goes first, so that half a lake is never taken for a finished run. */
   public void forget(Student student) {
+    clear(of(student).resolve("execution.json"));
+    clear(of(student));
+  }
+
+  private static void clear(Path path) {
     try {
-      Files.deleteIfExists(of(student).resolve("execution.json"));
-      Workspace.delete(of(student));
+      Workspace.delete(path);
     } catch (IOException e) {
-      throw LakelabException.unreachable(
-          "Cannot clear %s: %s".formatted(TextFile.show(of(student)), e));
+      throw LakelabException.unreachable("Cannot clear %s: %s".formatted(TextFile.show(path), e));
     }
   }
 
@@ -186,12 +185,8 @@ public record GradingState(Path folder) {
   }
 
   private static void write(Path file, Object value) {
-    ReportFolder.replace(
-        file,
-        Json.text(
-            Json.MAPPER
-                .createObjectNode()
-                .put("format", FORMAT)
-                .setAll(Json.MAPPER.<ObjectNode>valueToTree(value))));
+    ObjectNode stored = Json.MAPPER.createObjectNode().put("format", FORMAT);
+    stored.setAll(Json.MAPPER.<ObjectNode>valueToTree(value));
+    ReportFolder.replace(file, Json.text(stored));
   }
 }
