@@ -11,10 +11,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringEscapeUtils;
+import org.jsoup.Jsoup;
 
 /**
  * A Markdown page or a notebook, read and checked for mistakes of form.
@@ -24,8 +23,6 @@ import org.apache.commons.text.StringEscapeUtils;
 public record Page(Path file, String text, List<Block> blocks) {
   private static final int MOST_BLOCKS = 2000;
   private static final int MOST_READINGS = 20;
-  private static final Pattern HTML_ROW = Pattern.compile("(?s)<tr\\b.*?</tr>");
-  private static final Pattern HTML_CELL = Pattern.compile("(?s)<t[hd]\\b[^>]*>(.*?)</t[hd]>");
 
   public static Page read(Path file) {
     boolean notebook = file.toString().toLowerCase(Locale.ROOT).endsWith(".ipynb");
@@ -123,17 +120,10 @@ public record Page(Path file, String text, List<Block> blocks) {
       return plain;
     }
     List<List<String>> rows =
-        HTML_ROW
-            .matcher(Notebook.text(output.path("data").path("text/html")))
-            .results()
-            .map(
-                row ->
-                    HTML_CELL
-                        .matcher(row.group())
-                        .results()
-                        .map(cell -> StringEscapeUtils.unescapeHtml4(cell.group(1).strip()))
-                        .toList())
+        Jsoup.parse(Notebook.text(output.path("data").path("text/html"))).select("tr").stream()
+            .map(row -> row.children().stream().map(cell -> cell.wholeText().strip()).toList())
             .toList();
+
     return rows.isEmpty() || rows.stream().anyMatch(row -> row.size() != rows.get(0).size())
         ? ""
         : String.join("\n", OutputPart.Style.BOX.render(rows));

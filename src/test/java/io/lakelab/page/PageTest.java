@@ -143,6 +143,18 @@ class PageTest {
         .containsExactly(List.of(9, 15, 22, 32, 37), List.of(9, 22, 28, 32, 37));
   }
 
+  @Test
+  void aSavedTableIsReadFromItsHtml() throws IOException {
+    String notebook =
+        """
+        {"cells": [{"cell_type": "code", "source": "df", "outputs": [{"data": {"text/plain": "<table>",
+        "text/html": "<TABLE><tr><th title='a>b'>name<tr><td><b>R&amp;D</b></table>"}}]}]}
+        """;
+    Page page = Page.read(Folders.write(folder.resolve("page.ipynb"), notebook));
+    assertThat(page.blocks().get(0).claim().lines())
+        .containsExactly("+----+", "|name|", "+----+", "| R&D|", "+----+");
+  }
+
   private Page read(String text) throws IOException {
     return Page.read(Folders.write(folder.resolve("page.md"), text));
   }
