@@ -115,6 +115,7 @@ class ArchitectureTest {
             "java..",
             "org.jspecify..",
             "org.antlr..",
+            "org.apache.iceberg..",
             "org.apache.spark..",
             "org.apache.hadoop..",
             "scala..")

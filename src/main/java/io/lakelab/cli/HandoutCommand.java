@@ -4,9 +4,14 @@ import io.lakelab.handout.HandoutJob;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.Terminal;
 import io.lakelab.result.Exit;
+import io.lakelab.result.LakelabException;
 import io.lakelab.sandbox.Sandbox;
+import io.lakelab.toolchain.Conda;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,6 +39,18 @@ final class HandoutCommand extends JobCommand {
           "The lab whose catalogs, fixtures and parameters the page uses (default: an empty lake).")
   private @Nullable String lab;
 
+  @Option(
+      names = "--package",
+      paramLabel = "PACKAGE",
+      description = "A Python package from conda-forge that the page needs. Repeat it for more.")
+  private List<String> packages = new ArrayList<>();
+
+  @Option(
+      names = "--mount",
+      paramLabel = "PATH=FOLDER",
+      description = "Lets the page read a folder's files at a path of its container.")
+  private Map<Path, Path> mounts = new LinkedHashMap<>();
+
   @Option(names = "--update", description = "Rewrites stale outputs in the file.")
   private boolean update;
 
@@ -45,10 +62,24 @@ final class HandoutCommand extends JobCommand {
   @Override
   Exit run(Terminal terminal, Path out) {
     requireEmbedded("A handout's code");
-    Lab chosen = lab(lab);
+    for (String name : packages) {
+      if (!name.matches(Conda.PACKAGE)) {
+        throw LakelabException.badInput(
+            "\"%s\" is not %s.".formatted(name, Conda.PACKAGE_DESCRIPTION));
+      }
+    }
+    for (Path target : mounts.keySet()) {
+      if (!target.isAbsolute() || !target.normalize().equals(target)) {
+        throw LakelabException.badInput(
+            "--mount takes an absolute path first, as in /home/iceberg/data=./data, and not %s."
+                .formatted(target));
+      }
+    }
+    Lab chosen = lab(lab).withPackages(packages);
     return HandoutJob.run(
             file,
             chosen,
+            mounts,
             update ? HandoutJob.Stale.REWRITTEN : HandoutJob.Stale.REPORTED,
             workspace ->
                 trusted

@@ -121,7 +121,7 @@ final class BatchGrader {
             .filter(this::needsExecution)
             .flatMap(submission -> submissionCode(submission).stream())
             .flatMap(submissionCode -> submissionCode.cells().stream())
-            .anyMatch(cell -> cell.kind() == Cell.Kind.TRINO_SQL);
+            .anyMatch(Cell::usesTrino);
     environment.prepare(Map.of(lab, trino ? Set.of(Need.SPARK, Need.TRINO) : Set.of(Need.SPARK)));
   }
 

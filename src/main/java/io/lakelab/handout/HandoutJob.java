@@ -1,8 +1,11 @@
 package io.lakelab.handout;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.lakelab.engine.Need;
 import io.lakelab.engine.Role;
@@ -12,11 +15,13 @@ import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.input.TextFile;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Block;
+import io.lakelab.page.Cell;
 import io.lakelab.page.ExpectedOutput;
 import io.lakelab.page.Page;
 import io.lakelab.process.Terminal;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.Interpreter;
+import io.lakelab.program.Program;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.ReportFolder;
 import io.lakelab.report.TerminalSummary;
@@ -37,6 +42,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs a Markdown page or a notebook from top to bottom, and once more for each alternative. */
 public final class HandoutJob {
@@ -45,7 +51,11 @@ public final class HandoutJob {
       Pattern.compile(
           "(?i)(?:\\b(?:FROM|INTO|TABLE|UPDATE|CALL|EXISTS|JOIN|VIEW)\\s+|(?:writeTo|table|load|saveAsTable)\\([\"'])([a-z_]\\w*)\\.\\w+\\.(?!(?:snapshots|history|\\w*files|\\w*manifests|\\w*entries|partitions|refs|changes|(?:branch|tag)_\\w+)\\b)\\w");
 
+  private static final Pattern DEFINED_CATALOG =
+      Pattern.compile("spark\\.sql\\.catalog\\.([a-z_]\\w*)");
+
   private final Page page;
+  private final Program program;
   private final Lab lab;
   private final Workspace workspace;
   private final HiddenSteps steps;
@@ -59,13 +69,20 @@ public final class HandoutJob {
 
   /** Reads the page, and refuses it if its form is wrong. */
   public HandoutJob(Path file, Lab lab, Workspace workspace) {
+    this(file, lab, Map.of(), workspace);
+  }
+
+  private HandoutJob(Path file, Lab lab, Map<Path, Path> mounts, Workspace workspace) {
     this.page = Page.read(file);
     // With no lab to say otherwise, every catalog that the page names is the one lake.
     this.lab =
         lab.isBlank()
             ? lab.withAliases(
                 page.blocks().stream()
-                    .flatMap(block -> CATALOG_NAME.matcher(block.code()).results())
+                    .flatMap(
+                        block ->
+                            Stream.of(CATALOG_NAME, DEFINED_CATALOG)
+                                .flatMap(name -> name.matcher(block.code()).results()))
                     .map(match -> match.group(1))
                     .filter(name -> !name.matches("spark_catalog|system"))
                     .distinct()
@@ -73,12 +90,36 @@ public final class HandoutJob {
             : lab;
     this.workspace = workspace;
     this.steps = new HiddenSteps(page, this.lab, workspace);
+    this.program = program(page, lab, mounts);
   }
 
-  /** The whole job. */
+  private static Program program(Page page, Lab lab, Map<Path, Path> mounts) {
+    List<Cell> cells =
+        page.blocks().stream()
+            .filter(block -> block.skip().isEmpty() && block.language() != Block.Language.GHERKIN)
+            .flatMap(block -> PageRun.cells(block, block.code(), "").stream())
+            .toList();
+    PageFiles files =
+        new PageFiles(
+            page.file(),
+            Stream.concat(Stream.of(lab.fixtures().folder()), lab.features().stream()).toList());
+    return new Program(
+        cells,
+        files.namedIn(cells.stream().map(Cell::code).collect(joining("\n"))),
+        files.folder(),
+        ImmutableMap.copyOf(Maps.transformValues(mounts, files::mounted)),
+        page.blocks().stream().map(Block::code).collect(joining("\n")));
+  }
+
+  /**
+   * The whole job.
+   *
+   * @param mounts for each path that the page reads in a container, the folder that stands for it
+   */
   public static Results run(
       Path file,
       Lab lab,
+      Map<Path, Path> mounts,
       Stale stale,
       Function<Workspace, Sandbox> sandbox,
       Path out,
@@ -86,7 +127,7 @@ public final class HandoutJob {
     Instant started = Instant.now();
     try (ReportFolder output = ReportFolder.claimOrNext(out);
         Workspace workspace = output.workspace(terminal)) {
-      HandoutJob handout = new HandoutJob(file, lab, workspace);
+      HandoutJob handout = new HandoutJob(file, lab, mounts, workspace);
       EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
       List<Check> checks = handout.check(environment, sandbox.apply(workspace), stale);
 
@@ -119,12 +160,8 @@ public final class HandoutJob {
   /** One check for each block. Of several readings, the first in which a block fails counts. */
   public List<Check> check(EmbeddedEnvironment environment, Sandbox sandbox, Stale stale) {
     Set<Need> needs = new HashSet<>(steps.needs());
-    if (page.blocks().stream()
-        .anyMatch(
-            block ->
-                block.skip().isEmpty()
-                    && (block.language() == Block.Language.TRINO_SQL
-                        || block.code().startsWith("%%trino")))) {
+    if (program.cells().stream().anyMatch(Cell::usesTrino)) {
+
       needs.add(Need.TRINO);
     }
     environment.prepare(Map.of(lab, needs));
@@ -186,7 +223,7 @@ public final class HandoutJob {
     Tenant.Terms terms = new Tenant.Terms(bucket -> lab.isBlank(), LAKE_BYTES, lab.isBlank());
     try (Tenant tenant =
             environment.tenant(lab, workspace.scratch("lake-" + Secrets.randomHex(4)), terms);
-        Interpreter interpreter = programs.start(tenant, Map.of(), ProgramRuntime.Author.HANDOUT)) {
+        Interpreter interpreter = programs.start(tenant, program, ProgramRuntime.Author.HANDOUT)) {
       LakeSeeder.load(tenant, lab);
       if (needs.contains(Need.TRINO)) {
         // A wait for Trino in mid-page could outlast Spark's cache, and hide what a learner would

@@ -87,7 +87,7 @@ final class PageRun {
     Stopwatch watch = Stopwatch.createStarted();
     String code = placeholders.fill(block.code());
     List<CellOutcome> outcomes = new ArrayList<>();
-    for (Cell cell : cells(block, code)) {
+    for (Cell cell : cells(block, code, file)) {
       CellOutcome outcome = interpreter.run(cell, lab.stepTimeout());
       outcomes.add(outcome);
       if (outcome.stop() != null || outcome.error().isPresent()) {
@@ -99,7 +99,7 @@ final class PageRun {
             file, block, code, CellOutcome.together(outcomes), watch.elapsed().toMillis()));
   }
 
-  private List<Cell> cells(Block block, String code) {
+  static List<Cell> cells(Block block, String code, String file) {
     return block.language() == Block.Language.PYTHON
         ? Cell.notebook(code, file, block.line())
         : Cell.sql(
@@ -122,6 +122,19 @@ final class PageRun {
               LakelabException.unmet("The block did not finish. " + outcome.stop().reason())
                   .failure(),
               List.of()),
+          null);
+    }
+    if (outcome.interrupted()) {
+      Failure failure =
+          explainer.consequence(
+              LakelabException.unmet(
+                      "The block did not finish. It ran out of time, and was interrupted")
+                  .failure());
+      explainer.failed(block);
+      return new Finding(
+          block,
+          attempt.check(
+              outcome.error().map(CodeError::line).orElse(block.line()), failure, List.of()),
           null);
     }
     if (block.fails() != null) {
@@ -191,8 +204,7 @@ final class PageRun {
         OutputComparison.on(
             new ExpectedOutput(claim.line(), filled, claim.certain(), claim.span()),
             attempt.code(),
-            attempt.outcome().output(),
-            attempt.outcome().wholes());
+            attempt.outcome().outputs());
     if (verdict.failure() == null) {
       return new Finding(
           block,

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A lab: its folder and what its lab.yaml says.
@@ -15,6 +16,7 @@ import java.util.Map;
  *     #NAMESPACE}
  * @param parameters the constants in a learner's code that differ from one learner to the next
  * @param submission the files that a learner hands in, in the order in which they run
+ * @param packages what learners' Python needs from conda-forge, beyond what it always has
  * @param matrix the versions that a release is checked on
  * @param stepClasses classes with step definitions of the course's own
  */
@@ -27,6 +29,7 @@ public record Lab(
     List<String> prerequisites,
     Map<String, Parameter> parameters,
     List<String> submission,
+    List<String> packages,
     SparkIcebergVersions versions,
     List<SparkIcebergVersions> matrix,
     Duration stepTimeout,
@@ -49,6 +52,7 @@ public record Lab(
         List.of(),
         Map.of(),
         List.of(),
+        List.of(),
         SparkIcebergVersions.pinned(),
         List.of(),
         DEFAULT_STEP_TIMEOUT,
@@ -69,6 +73,7 @@ public record Lab(
         prerequisites,
         parameters,
         submission,
+        packages,
         chosen,
         matrix,
         stepTimeout,
@@ -94,6 +99,24 @@ public record Lab(
         prerequisites,
         parameters,
         submission,
+        packages,
+        versions,
+        matrix,
+        stepTimeout,
+        stepClasses);
+  }
+
+  public Lab withPackages(List<String> more) {
+    return new Lab(
+        name,
+        folder,
+        title,
+        names,
+        fixtures,
+        prerequisites,
+        parameters,
+        submission,
+        Stream.concat(packages.stream(), more.stream()).toList(),
         versions,
         matrix,
         stepTimeout,
@@ -110,6 +133,7 @@ public record Lab(
         prerequisites,
         parameters,
         submission,
+        packages,
         versions,
         matrix,
         limit,

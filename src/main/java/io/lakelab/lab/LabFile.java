@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.lakelab.input.YamlNode;
 import io.lakelab.result.LakelabException;
+import io.lakelab.toolchain.Conda;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public final class LabFile {
                 "prerequisites",
                 "parameters",
                 "submission",
+                "packages",
                 "versions",
                 "matrix",
                 "step-timeout",
@@ -60,6 +62,9 @@ public final class LabFile {
         prerequisites,
         parameters(yaml.at("parameters")),
         yaml.at("submission").items().stream().map(YamlNode::text).toList(),
+        yaml.at("packages").items().stream()
+            .map(item -> item.matching(Conda.PACKAGE, Conda.PACKAGE_DESCRIPTION))
+            .toList(),
         versions,
         yaml.at("matrix").items().stream().map(pair -> versions(pair, versions)).toList(),
         timeout.isPresent()

@@ -1,5 +1,6 @@
 package io.lakelab.page;
 
+import com.google.common.base.CharMatcher;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.SqlText;
 import java.util.List;
@@ -11,25 +12,31 @@ import java.util.regex.Pattern;
  *
  * @param file where it comes from, as an error should name it
  * @param line the number of its first line there
- * @param variable the name under which Python gets a statement's DataFrame, or empty
  */
-public record Cell(Kind kind, String code, String file, int line, String variable) {
-  private static final Pattern CELL_MAGIC = Pattern.compile("\\s*%%(\\w+)([^\n]*)");
-  private static final Pattern VARIABLE = Pattern.compile("(?:--var|-v)[ =](\\w+)");
-  private static final Pattern OPTIONS =
-      Pattern.compile("(\\s*(--(var|limit)[ =]\\w+|-[vl] \\w+))*");
+public record Cell(Kind kind, String code, String file, int line) {
+  private static final Pattern PROSE = Pattern.compile("\\s*%%(markdown|md|html)\\b");
+  private static final Pattern COLAB_TITLE = Pattern.compile("\\A\\s*# ?@title.*(?=\\s+%%)");
+  private static final Pattern LANGUAGE_ALONE =
+      Pattern.compile("\\s*%(?:(?:sql|python|scala|r|sh)\\h*\n\\s*\\S|md\\b)");
+  private static final Pattern LANGUAGE =
+      Pattern.compile("(\\s*)%(sql|python|md(?:-sandbox)?|scala|r|sh|fs)(?!\\S)");
+  private static final Pattern TRINO =
+      Pattern.compile("(?m)^\\s*(\\w+ ?= ?)?%%?trino\\b|\\btrino(\\.dbapi|://)");
 
   /** What runs a cell. */
   public enum Kind {
     /** A whole Python file, which starts with no names of the cells before it. */
     SCRIPT,
+    /** A notebook's cell, which IPython runs. */
     PYTHON,
+    /** The same from Databricks, whose SQL has more than Spark's. */
+    DATABRICKS,
     SPARK_SQL,
     TRINO_SQL
   }
 
   public static Cell script(String code, String file) {
-    return new Cell(Kind.SCRIPT, code, file, 1, "");
+    return new Cell(Kind.SCRIPT, code, file, 1);
   }
 
   /** One cell for each statement of a text. */
@@ -41,43 +48,50 @@ public record Cell(Kind kind, String code, String file, int line, String variabl
                     engine == Engine.SPARK ? Kind.SPARK_SQL : Kind.TRINO_SQL,
                     statement.text(),
                     file,
-                    line + statement.linesBefore(),
-                    ""))
+                    line + statement.linesBefore()))
         .toList();
   }
 
-  /** A notebook's cell, which a magic on its first line may make SQL. */
+  /** A notebook's cell, or none if it is prose. Only Databricks has a language alone on a line. */
   public static List<Cell> notebook(String code, String file, int line) {
-    Matcher magic = CELL_MAGIC.matcher(code);
-    if (!magic.lookingAt()) {
-      return List.of(new Cell(Kind.PYTHON, code, file, line, ""));
+    if (LANGUAGE_ALONE.matcher(code).lookingAt()) {
+      return databricks(code, "python", file, line);
     }
-    String blankLines = code.substring(0, magic.end()).replaceAll("[^\n]", "");
-    String body = code.substring(magic.end());
-    return switch (magic.group(1)) {
-      case "sql", "sparksql", "spark_sql" -> {
-        String variable =
-            VARIABLE
-                .matcher(magic.group(2))
-                .results()
-                .map(match -> match.group(1))
-                .findFirst()
-                .orElse("");
-        yield sql(
-                Engine.SPARK,
-                blankLines + OPTIONS.matcher(magic.group(2)).replaceFirst("") + body,
+    return code.isBlank() || PROSE.matcher(code).lookingAt()
+        ? List.of()
+        : List.of(
+            new Cell(
+                Kind.PYTHON,
+                COLAB_TITLE
+                    .matcher(code)
+                    .replaceFirst(title -> CharMatcher.is('\n').retainFrom(title.group())),
                 file,
-                line)
-            .stream()
-            .map(cell -> new Cell(cell.kind(), cell.code(), file, cell.line(), variable))
-            .toList();
-      }
-      case "trino" -> sql(Engine.TRINO, blankLines + body, file, line);
-      case "time", "timeit", "capture", "python" -> notebook(blankLines + body, file, line);
-      case "markdown", "md", "html" -> List.of();
-      default ->
-          List.of(new Cell(Kind.PYTHON, blankLines + "!%%" + magic.group(1), file, line, ""));
-    };
+                line));
+  }
+
+  /** A cell of Databricks, in IPython's spelling. Its first word may name another language. */
+  static List<Cell> databricks(String code, String usualLanguage, String file, int line) {
+    Matcher named = LANGUAGE.matcher(code);
+    if (!named.lookingAt()) {
+      return code.isBlank()
+          ? List.of()
+          : List.of(
+              usualLanguage.equals("python") || code.stripLeading().startsWith("%")
+                  ? new Cell(Kind.DATABRICKS, code, file, line)
+                  : new Cell(Kind.DATABRICKS, "%%" + usualLanguage + "\n" + code, file, line - 1));
+    }
+    String language = named.group(2);
+    String rest = code.substring(named.end());
+    String spelled =
+        language.equals("python") ? rest.replaceFirst("^\\h+", "") : "%%" + language + rest;
+    return language.startsWith("md")
+        ? List.of()
+        : List.of(new Cell(Kind.DATABRICKS, named.group(1) + spelled, file, line));
+  }
+
+  /** Whether Trino should be started for it. */
+  public boolean usesTrino() {
+    return kind == Kind.TRINO_SQL || (kind != Kind.SPARK_SQL && TRINO.matcher(code).find());
   }
 
   /** The text of one of the file's lines, if it is in this cell. */

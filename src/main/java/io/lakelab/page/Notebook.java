@@ -16,10 +16,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A Jupyter notebook's cells, each knowing where it stands in the file. */
-public record Notebook(List<Entry> cells) {
+public record Notebook(List<Entry> cells, JsonNode metadata) {
   /** Saved outputs with pictures make notebooks large. */
   public static final long LIMIT_BYTES = 20L << 20;
 
@@ -30,6 +32,7 @@ public record Notebook(List<Entry> cells) {
    *
    * @param number its position, from 1
    * @param line the line of the file on which its source starts
+   * @param executionCount when it was last run, or 0
    * @param outputsStart where its saved outputs start in the text, or -1; likewise outputsEnd
    */
   public record Entry(
@@ -37,6 +40,7 @@ public record Notebook(List<Entry> cells) {
       String type,
       String source,
       int line,
+      int executionCount,
       JsonNode outputs,
       int outputsStart,
       int outputsEnd) {
@@ -48,6 +52,7 @@ public record Notebook(List<Entry> cells) {
   public static Notebook parse(String text, String file) {
     try (JsonParser parser = JSON.createParser(text)) {
       List<Entry> cells = null;
+      JsonNode metadata = JSON.missingNode();
       if (parser.nextToken() == JsonToken.START_OBJECT) {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
           if (parser.nextToken() == JsonToken.START_ARRAY && parser.currentName().equals("cells")) {
@@ -55,6 +60,9 @@ public record Notebook(List<Entry> cells) {
             while (parser.nextToken() == JsonToken.START_OBJECT) {
               cells.add(entry(parser, cells.size() + 1));
             }
+          } else if (parser.currentToken() == JsonToken.START_OBJECT
+              && parser.currentName().equals("metadata")) {
+            metadata = parser.readValueAsTree();
           } else {
             parser.skipChildren();
           }
@@ -65,7 +73,7 @@ public record Notebook(List<Entry> cells) {
             "%s:1  This is no Jupyter notebook of format 4: it has no list of cells."
                 .formatted(file));
       }
-      return new Notebook(List.copyOf(cells));
+      return new Notebook(List.copyOf(cells), metadata);
     } catch (JsonProcessingException e) {
       throw LakelabException.badInput(
           "%s:%d  The notebook is not valid JSON here, or is cut short."
@@ -74,6 +82,36 @@ public record Notebook(List<Entry> cells) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The cells to run, each named after the file and its number. */
+  List<Cell> code(String file) {
+    JsonNode databricks = metadata.path("application/vnd.databricks.v1+notebook");
+    return cells.stream()
+        .filter(Entry::isCode)
+        .flatMap(
+            entry -> {
+              String place = "%s, cell %d".formatted(file, entry.number());
+              return (databricks.isObject()
+                      ? Cell.databricks(
+                          entry.source(), databricks.path("language").asText("python"), place, 1)
+                      : Cell.notebook(entry.source(), place, 1))
+                  .stream();
+            })
+        .toList();
+  }
+
+  /** The first sign in the saved counts that the cells were not run from top to bottom. */
+  public Optional<String> otherOrder() {
+    List<Entry> run =
+        cells.stream().filter(entry -> entry.isCode() && entry.executionCount() > 0).toList();
+    return IntStream.range(1, run.size())
+        .filter(i -> run.get(i).executionCount() < run.get(i - 1).executionCount())
+        .mapToObj(
+            i ->
+                "cell %d was last run before cell %d"
+                    .formatted(run.get(i).number(), run.get(i - 1).number()))
+        .findFirst();
   }
 
   /** A text that the format allows as one string or as a list of lines. */
@@ -108,6 +146,7 @@ public record Notebook(List<Entry> cells) {
         field.apply("cell_type").asText(),
         text(field.apply("source")),
         line,
+        field.apply("execution_count").asInt(),
         field.apply("outputs"),
         start,
         end);

@@ -30,7 +30,8 @@ public final class OutputParser {
       Pattern.compile(
           "|OK|\\+\\+|\\|\\||\\(\\d+ rows?\\)|Time taken: .*|Query \\S+, FINISHED.*|Splits:"
               + " .*|[\\d.:]+ \\[.* rows.*|\\d\\d/\\d\\d/\\d\\d \\S+ (WARN|INFO) .*|\\[Stage"
-              + " \\d+.*|Setting default log level.*|To adjust logging level.*");
+              + " \\d+.*|Setting default log level.*|To adjust logging level.*|CPU times: .*|Wall"
+              + " time: .*");
 
   private final List<String> lines;
   private final List<OutputPart> parts = new ArrayList<>();

@@ -1,7 +1,9 @@
 package io.lakelab.program;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Answer;
 import io.lakelab.engine.Engine;
@@ -10,15 +12,28 @@ import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
 import io.lakelab.page.Cell;
 import io.lakelab.result.Exit;
+import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** One learner's Python with its Spark, and their connection to Trino. */
 public final class Interpreter implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
+
+  /** How long a cell that has been interrupted gets to stop, before its interpreter is ended. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final int MOST_ROWS_FROM_TRINO = 100_001;
+
+  /** What Spark says to SQL that Databricks may well run. */
+  private static final Pattern BEYOND_SPARK =
+      Pattern.compile(
+          "ParseException|UnsupportedOperationException|\\[(UNRESOLVED_ROUTINE|UNRESOLVABLE_TABLE_VALUED_FUNCTION|UNBOUND_SQL_PARAMETER|REQUIRES_SINGLE_PART_NAMESPACE|NOT_SUPPORTED|UNSUPPORTED)");
 
   /** Trino's catalog names are global, so programs take turns with them. */
   private static final Object TRINO_TURN = new Object();
@@ -51,18 +66,35 @@ public final class Interpreter implements AutoCloseable {
     return used;
   }
 
-  /** Runs a cell. A fault of the cell is in the outcome, and one of the environment is thrown. */
+  /**
+   * Runs a cell, and interrupts it at the limit. A fault of the cell is in the outcome, and one of
+   * the environment is thrown.
+   */
   public CellOutcome run(Cell cell, Duration limit) {
     cells.add(cell);
-    if (cell.kind() == Cell.Kind.TRINO_SQL) {
-      return inTrino(cell, limit);
-    }
     awaitStart();
-    Stopwatch watch = Stopwatch.createStarted();
+    Duration end = used.plus(limit);
+    Map<String, Object> request = new HashMap<>(Map.of("cell", cell));
     try {
-      return outcome(cell, connection.exchange(cell, limit));
+      while (true) {
+        Duration left = Comparators.max(end.minus(used), Duration.ZERO);
+        request.put("seconds", left.toMillis() / 1000.0);
+        RunnerConnection.Message message = timed(request, end.plus(GRACE).minus(used));
+        if (message instanceof RunnerConnection.Reply reply) {
+          return outcome(cell, reply);
+        }
+        request = new HashMap<>(inTrino((RunnerConnection.Query) message, end));
+      }
     } catch (RunnerConnection.Ended ended) {
       return CellOutcome.stopped(ended.stop());
+    }
+  }
+
+  private RunnerConnection.Message timed(Object request, Duration limit)
+      throws RunnerConnection.Ended {
+    Stopwatch watch = Stopwatch.createStarted();
+    try {
+      return connection.exchange(request, limit);
     } finally {
       used = used.plus(watch.elapsed());
     }
@@ -99,16 +131,13 @@ public final class Interpreter implements AutoCloseable {
               .filter(text -> !text.isEmpty())
               .findFirst()
               .orElse("");
-      errors.add(
-          new CodeError(
-              file,
-              line,
-              code,
-              EngineError.of(
-                      mishap.causes().get(0).matches("(?s)\\w+: .*") ? "Python" : "Spark",
-                      mishap.causes())
-                  .failure(),
-              mishap.swallowed()));
+      Failure failure = EngineError.of(mishap.engine(), mishap.causes()).failure();
+      errors.add(new CodeError(file, line, code, failure, mishap.swallowed()));
+      if (cell.kind() == Cell.Kind.DATABRICKS
+          && mishap.causes().stream().anyMatch(BEYOND_SPARK.asPredicate())) {
+        blocked.add("SQL that only Databricks may know, at %s, line %d".formatted(file, line));
+      }
+
       NOT_HERE
           .matcher(String.join("\n", mishap.causes()))
           .results()
@@ -116,10 +145,10 @@ public final class Interpreter implements AutoCloseable {
           .forEach(match -> blocked.add(match.group().replace("PATH_NOT_FOUND] ", "")));
     }
     return new CellOutcome(
-        reply.output(),
-        reply.wholes(),
+        reply.outputs(),
         errors,
         blocked,
+        reply.interrupted(),
         reply.crash() == null
             ? null
             : new CellOutcome.Stop(
@@ -128,34 +157,37 @@ public final class Interpreter implements AutoCloseable {
                     + (reply.crash().contains("OutOfMemory") ? ", out of memory" : "")));
   }
 
-  private CellOutcome inTrino(Cell cell, Duration limit) {
+  /** The answer for the runner, which is empty if the time has run out. */
+  private Map<String, Object> inTrino(RunnerConnection.Query query, Duration end) {
+    if (used.compareTo(end) >= 0) {
+      return Map.of();
+    }
     synchronized (TRINO_TURN) {
       // Asking for the address also points Trino's catalogs at this lake.
       lake.endpoints().trino(Role.LEARNER);
       JdbcSession trino = (JdbcSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();
       try {
-        Answer answer = trino.run(config.renamed(cell.code()), limit, config.rowsShown() + 1);
-        return new CellOutcome(
-            TrinoCliFormat.asTrino(cell.code(), answer, config.rowsShown()),
-            List.of(),
-            List.of(),
-            List.of(),
-            null);
+        Answer answer =
+            trino.run(
+                query.sql(), end.minus(used), Math.min(query.mostRows(), MOST_ROWS_FROM_TRINO));
+        Map<String, Object> fields =
+            new HashMap<>(
+                Map.of(
+                    "columns", answer.rows().columns(),
+                    "rows", Streams.stream(answer.rows()).map(OutputJson::write).toList(),
+                    "text", TrinoCliFormat.asTrino(query.sql(), answer, config.rowsShown())));
+        answer.affected().ifPresent(count -> fields.put("affected", count));
+        return fields;
       } catch (EngineError error) {
         if (error.failure().exit() == Exit.UNREACHABLE) {
           throw error;
         }
-        return new CellOutcome(
-            "",
-            List.of(),
-            List.of(
-                new CodeError(
-                    cell.file(), cell.line(), cell.lineAt(cell.line()), error.failure(), false)),
-            List.of(),
-            null);
+        return Map.of("message", error.failure().message(), "causes", error.failure().evidence());
       } catch (LakelabException timeOut) {
-        return CellOutcome.stopped(new CellOutcome.Stop(true, "It ran out of time"));
+        used = end;
+        watch.reset();
+        return Map.of();
       } finally {
         used = used.plus(watch.elapsed());
         lake.journal().drain();

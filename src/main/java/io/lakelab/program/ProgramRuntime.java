@@ -1,7 +1,12 @@
 package io.lakelab.program;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.LakeNames;
@@ -15,6 +20,8 @@ import io.lakelab.sandbox.Sandbox;
 import io.lakelab.sandbox.SandboxSession;
 import io.lakelab.toolchain.Jvm;
 import io.lakelab.toolchain.Python;
+import io.lakelab.toolchain.WorkerJar;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -23,15 +30,37 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What every program of a run on one lab shares: Python, Spark's JVM, and the kind of sandbox. */
 public final class ProgramRuntime {
   private static final List<String> RUNNER =
-      List.of("__init__", "__main__", "cells", "errors", "redirect", "relay", "source");
+      List.of(
+          "__init__",
+          "__main__",
+          "cells",
+          "clients",
+          "clock",
+          "engines",
+          "errors",
+          "files",
+          "imports",
+          "kit",
+          "magics",
+          "notebook",
+          "outputs",
+          "platforms",
+          "redirect",
+          "relay",
+          "source",
+          "sql_text",
+          "values");
 
   private final Lab lab;
   private final Workspace workspace;
@@ -39,6 +68,8 @@ public final class ProgramRuntime {
   private final BackgroundTask<Python> python;
   private final BackgroundTask<Jvm> jvm;
   private final Path runner;
+  private final Supplier<Path> data = Suppliers.memoize(this::copyData);
+  private final Map<List<String>, BackgroundTask<Python>> withPackages = new ConcurrentHashMap<>();
 
   /** Whose code it is, which decides how much is forgiven. */
   public enum Author {
@@ -81,22 +112,30 @@ public final class ProgramRuntime {
     jvm.start();
   }
 
-  /** Starts an interpreter with a JVM of its own, in a working folder that holds these files. */
-  public Interpreter start(Endpoints endpoints, Map<String, Path> files, Author author) {
+  /** Starts an interpreter with a JVM of its own, once what the program imports is installed. */
+  public Interpreter start(Endpoints endpoints, Program program, Author author) {
     warmUp();
-    Python found = python.get();
+    Python found = pythonFor(program);
+
     Jvm spark = jvm.get();
     Path folder = workspace.scratch("job-" + Secrets.randomHex(6));
-    RunnerConfig config = new RunnerConfig(lab, endpoints, author);
+    RunnerConfig config = new RunnerConfig(lab, endpoints, program, author);
+    Path workerJar = WorkerJar.in(workspace);
+    Map<Path, Path> mounts = new LinkedHashMap<>();
+    program
+        .mounts()
+        .forEach(
+            (target, files) ->
+                mounts.put(target, copyReadOnly(files, folder.resolve("mount-" + mounts.size()))));
     boolean lists = author == Author.SOLUTION || (author == Author.HANDOUT && sandbox.isTrusting());
     List<Path> readable =
-        Stream.of(List.of(runner, folder), found.folders(), spark.reads())
+        Stream.of(List.of(runner, folder, workerJar, data.get()), found.folders(), spark.reads())
             .flatMap(List::stream)
             .toList();
     SandboxSession sandboxSession =
         sandbox.sandboxSession(
             new Sandbox.Reach(
-                readable, lists ? List.of(spark.classLists()) : List.of(), config.ports()));
+                readable, lists ? List.of(spark.classLists()) : List.of(), config.ports(), mounts));
     try {
       List<String> flags = new ArrayList<>(config.systemProperties());
       flags.addAll(LocalSpark.flags(folder));
@@ -113,16 +152,28 @@ public final class ProgramRuntime {
           spark.words(
               "org.apache.spark.api.python.PythonGatewayServer",
               flags,
-              List.of(),
+              List.of(workerJar),
               folder,
               sandboxSession.temporary());
-      Files.writeString(folder.resolve("job.json"), config.json(java, sandboxSession.sockets()));
-      copy(files, Files.createDirectory(folder.resolve("files")));
+      Files.writeString(
+          folder.resolve("job.json"),
+          config.json(java, sandboxSession.sockets(), data.get(), mounts));
+      Path work = folder.resolve("files");
+      Files.createDirectories(work.resolve(program.folder()));
+      if (author == Author.HANDOUT) {
+        copyReadOnly(program.files(), work);
+      } else {
+        copy(program.files(), work);
+      }
       Map<String, String> variables = new HashMap<>(config.variables());
       variables.putAll(
           Map.of(
               "PYTHONPATH",
-              runner.toString(),
+              Stream.concat(Stream.of(runner), found.borrowed().stream())
+                  .map(Path::toString)
+                  .collect(joining(File.pathSeparator)),
+              "MPLBACKEND",
+              "Agg",
               "PYTHONDONTWRITEBYTECODE",
               "1",
               "PYSPARK_PYTHON",
@@ -152,6 +203,46 @@ public final class ProgramRuntime {
       sandboxSession.close();
       throw LakelabException.unreachable("Cannot start Python: " + e);
     }
+  }
+
+  private Python pythonFor(Program program) {
+    Python plain = python.get();
+    List<String> lacking = plain.lacks(program.modules(), lab.packages());
+    Python found =
+        lacking.isEmpty()
+            ? plain
+            : withPackages
+                .computeIfAbsent(
+                    lacking,
+                    packages ->
+                        new BackgroundTask<>("packages", () -> plain.with(packages, workspace)))
+                .get();
+    if (program.isNotebook() && !found.has("IPython")) {
+      throw LakelabException.unreachable(
+          "A notebook or a page needs IPython, which %s lacks. Install it there."
+              .formatted(found.interpreter()));
+    }
+    return found;
+  }
+
+  /**
+   * Only the files that a learner starts with, and none of the lab's solutions or expected rows.
+   */
+  private Path copyData() {
+    return copyReadOnly(
+        Maps.toMap(lab.fixtures().keys().keySet(), lab.fixtures()::file),
+        workspace.scratch("data-" + Secrets.randomHex(4)));
+  }
+
+  @CanIgnoreReturnValue
+  private static Path copyReadOnly(Map<String, Path> files, Path folder) {
+    try {
+      copy(files, Files.createDirectories(folder));
+    } catch (IOException e) {
+      throw LakelabException.unreachable("Cannot copy files for Python: " + e);
+    }
+    files.keySet().forEach(name -> folder.resolve(name).toFile().setReadOnly());
+    return folder;
   }
 
   private static void copy(Map<String, Path> files, Path folder) throws IOException {

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.engine.Account;
 import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
@@ -16,6 +18,7 @@ import io.lakelab.lab.Lab;
 import io.lakelab.lab.Parameter;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,17 +33,23 @@ import java.util.stream.Stream;
 final class RunnerConfig {
   static final ObjectMapper JSON = new ObjectMapper();
 
-  private static final int ROWS_FOR_A_HANDOUT = 2000;
+  private static final int ROWS_KEPT = 2000;
   private static final int ROWS_IN_A_NOTEBOOK = 20;
 
+  private static final String HADOOP_LIKE = "io.lakelab.worker.HadoopLikeCatalog";
+
   private final Lab lab;
+  private final Program program;
+  private final boolean hadoopLike;
   private final Endpoints endpoints;
   private final Account account;
   private final ProgramRuntime.Author author;
   private final Pattern ownCatalogNames;
 
-  RunnerConfig(Lab lab, Endpoints endpoints, ProgramRuntime.Author author) {
+  RunnerConfig(Lab lab, Endpoints endpoints, Program program, ProgramRuntime.Author author) {
     this.lab = lab;
+    this.program = program;
+    this.hadoopLike = program.wantsHadoopCatalog();
     this.endpoints = endpoints;
     this.account = endpoints.account(Role.LEARNER);
     this.author = author;
@@ -55,14 +64,7 @@ final class RunnerConfig {
   }
 
   int rowsShown() {
-    return author == ProgramRuntime.Author.HANDOUT ? ROWS_FOR_A_HANDOUT : ROWS_IN_A_NOTEBOOK;
-  }
-
-  /**
-   * A statement with the learner's own catalog named as the lab's, as the runner does for Spark.
-   */
-  String renamed(String sql) {
-    return ownCatalogNames.matcher(sql).replaceAll(account.catalog().name());
+    return author == ProgramRuntime.Author.HANDOUT ? ROWS_KEPT : ROWS_IN_A_NOTEBOOK;
   }
 
   Set<Integer> ports() {
@@ -79,6 +81,19 @@ final class RunnerConfig {
                 ? Map.of()
                 : SparkClient.SMALL_DATA);
     settings.putAll(endpoints.contextSettings());
+    if (hadoopLike) {
+      for (String name : Iterables.concat(List.of(account.catalog().name()), endpoints.aliases())) {
+        settings.remove("spark.sql.catalog.%s.type".formatted(name));
+        settings.put("spark.sql.catalog.%s.catalog-impl".formatted(name), HADOOP_LIKE);
+      }
+    }
+    if (lab.isBlank() && program.namesSessionCatalog()) {
+      settings.putAll(
+          new CatalogAccess("spark_catalog", hadoopLikeProperties())
+              .sparkSettings("spark_catalog"));
+      settings.put(
+          "spark.sql.catalog.spark_catalog", "org.apache.iceberg.spark.SparkSessionCatalog");
+    }
     settings.putAll(fixedSettings());
     settings.put("spark.app.name", "lakelab");
     if (lab.isBlank()) {
@@ -110,24 +125,60 @@ final class RunnerConfig {
     return variables;
   }
 
-  String json(List<String> java, Map<Integer, String> sockets) throws IOException {
+  /** The runner's job, given where the copies of the lab's data files and of the mounts are. */
+  String json(List<String> java, Map<Integer, String> sockets, Path data, Map<Path, Path> mounts)
+      throws IOException {
     return JSON.writeValueAsString(
         ImmutableMap.builder()
             .put("java", java)
             .put("sockets", sockets)
             .put("fixedSettings", fixedSettings())
             .put("catalog", account.catalog().name())
-            .put("catalogProperties", account.catalog().properties())
+            .put(
+                "catalogProperties",
+                hadoopLike ? hadoopLikeProperties() : account.catalog().properties())
+            .put("sessionCatalogProperties", hadoopLikeProperties())
+            .put(
+                "readyNamespaces",
+                lab.isBlank() || lab.prerequisites().contains(Lab.NAMESPACE)
+                    ? List.of(lab.names().namespace())
+                    : List.of())
+            .put("sharedBucket", endpoints.sharedBucket())
+            .put(
+                "dataFiles",
+                lab.fixtures().keys().entrySet().stream()
+                    .map(
+                        file ->
+                            Map.of(
+                                "name",
+                                file.getKey(),
+                                "key",
+                                file.getValue(),
+                                "copy",
+                                data.resolve(file.getKey()).toString()))
+                    .toList())
+            .put("mounts", Maps.transformValues(mounts, Path::toString))
+            .put("folder", program.folder())
+            .put("isNotebook", program.isNotebook())
+            .put("rowsKept", ROWS_KEPT)
             .put("sharedCatalog", endpoints.sharedCatalog())
             .put("ownCatalogNames", ownCatalogNames.pattern())
             .put("rowsShown", rowsShown())
-            .put("showsAll", author == ProgramRuntime.Author.HANDOUT)
+            .put("isHandout", author == ProgramRuntime.Author.HANDOUT)
             .put("parameters", Maps.transformValues(lab.parameters(), Parameter::key))
             .put(
                 "values",
                 Stream.of(Parameter.values())
                     .collect(Collectors.toMap(Parameter::key, this::value)))
             .buildOrThrow());
+  }
+
+  /** The session catalog needs these too, since it makes namespaces in Spark's own memory alone. */
+  private Map<String, String> hadoopLikeProperties() {
+    Map<String, String> properties = new LinkedHashMap<>(account.catalog().properties());
+    properties.remove("type");
+    properties.put("catalog-impl", HADOOP_LIKE);
+    return properties;
   }
 
   /** The settings that the code cannot change, whatever it asks for. */
@@ -166,7 +217,7 @@ final class RunnerConfig {
   /**
    * Matches what a learner calls their own catalog: the lab's name with their account in place of
    * the handout's or, where the name holds no account, whatever stands before the lab's namespace.
-   * Python reads the same pattern.
+   * The runner applies the pattern.
    */
   private static String ownCatalogNames(HandoutNames names) {
     String others =

@@ -2,12 +2,13 @@ package io.lakelab.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Streams;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
-import io.lakelab.page.Cell;
 import io.lakelab.process.Deadline;
 import io.lakelab.process.Workspace;
 import io.lakelab.sandbox.ResourceLimiter;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,34 +37,33 @@ final class RunnerConnection implements AutoCloseable {
   private final BufferedReader replies;
   private final Queue<String> otherLines = EvictingQueue.create(LINES_KEPT);
 
+  /** What the runner says: its reply to a cell, or on the way there a query for Trino. */
+  sealed interface Message {}
+
   /**
    * The runner's answer to a cell.
    *
    * @param crash the end of the JVM's log, if the JVM has died
    */
   record Reply(
-      String output,
-      List<String> wholes,
+      List<Output> outputs,
       List<Mishap> errors,
       List<String> blocked,
-      @Nullable String crash) {
-    Reply {
-      Preconditions.checkArgument(
-          output != null
-              && wholes != null
-              && !wholes.contains(null)
-              && errors != null
-              && blocked != null
-              && !errors.contains(null)
-              && !blocked.contains(null));
-    }
-  }
+      boolean interrupted,
+      @Nullable String crash)
+      implements Message {}
+
+  record Query(String sql, int mostRows) implements Message {}
 
   /** An error as the runner saw it, with its causes outermost first. */
-  record Mishap(String file, int line, List<String> causes, boolean swallowed) {
+  record Mishap(String file, int line, String engine, List<String> causes, boolean swallowed) {
     Mishap {
       Preconditions.checkArgument(
-          file != null && causes != null && !causes.isEmpty() && !causes.contains(null));
+          file != null
+              && engine != null
+              && causes != null
+              && !causes.isEmpty()
+              && !causes.contains(null));
     }
   }
 
@@ -94,21 +93,20 @@ final class RunnerConnection implements AutoCloseable {
     workspace.own(this);
   }
 
-  /** Sends a cell, unless it is null, and waits for the next reply. */
-  Reply exchange(@Nullable Cell cell, Duration limit) throws Ended {
+  /** Sends a request, unless it is null, and waits for the next message. */
+  Message exchange(@Nullable Object request, Duration limit) throws Ended {
     Deadline deadline = new Deadline(limit, limiter::close);
     try (deadline) {
-      if (cell != null) {
+      if (request != null) {
         process
             .getOutputStream()
-            .write((RunnerConfig.JSON.writeValueAsString(cell) + "\n").getBytes(UTF_8));
+            .write((RunnerConfig.JSON.writeValueAsString(request) + "\n").getBytes(UTF_8));
         process.getOutputStream().flush();
       }
       for (String line = replies.readLine(); line != null; line = replies.readLine()) {
         if (line.startsWith(REPLY_MARK)) {
-          return Optional.ofNullable(
-                  RunnerConfig.JSON.readValue(line.substring(REPLY_MARK.length()), Reply.class))
-              .orElseThrow(IOException::new);
+          return message(line.substring(REPLY_MARK.length()));
+
         } else if (!line.isBlank()) {
           otherLines.add(Ascii.truncate(line, 300, "..."));
         }
@@ -126,6 +124,26 @@ final class RunnerConnection implements AutoCloseable {
         new CellOutcome.Stop(
             deadline.hasPassed(),
             deadline.hasPassed() ? "It ran out of time" : limiter.breach().orElse(otherwise)));
+  }
+
+  private static Message message(String line) throws IOException {
+    try {
+      JsonNode message = RunnerConfig.JSON.readTree(line);
+      if (message.has("query")) {
+        JsonNode query = message.required("query");
+        return new Query(
+            query.required("sql").asText(), Math.max(1, query.required("mostRows").asInt()));
+      }
+      JsonNode reply = message.required("reply");
+      return new Reply(
+          Streams.stream(reply.required("outputs")).map(OutputJson::read).toList(),
+          List.of(RunnerConfig.JSON.treeToValue(reply.required("errors"), Mishap[].class)),
+          Streams.stream(reply.required("blocked")).map(JsonNode::asText).toList(),
+          reply.required("interrupted").asBoolean(),
+          reply.required("crash").textValue());
+    } catch (RuntimeException e) {
+      throw new IOException("The runner's message is malformed", e);
+    }
   }
 
   @Override

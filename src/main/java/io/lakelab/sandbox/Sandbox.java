@@ -59,8 +59,14 @@ public final class Sandbox {
    * What a command may reach.
    *
    * @param ports the loopback ports that lead out of the sandbox
+   * @param mounts for each path inside, the folder that can be read there
    */
-  public record Reach(List<Path> readable, List<Path> writable, Set<Integer> ports) {}
+  public record Reach(
+      List<Path> readable, List<Path> writable, Set<Integer> ports, Map<Path, Path> mounts) {
+    public Reach(List<Path> readable, List<Path> writable, Set<Integer> ports) {
+      this(readable, writable, ports, Map.of());
+    }
+  }
 
   private Sandbox(Workspace workspace, List<String> bubblewrap, List<Path> hidden) {
     this.workspace = workspace;
@@ -133,16 +139,18 @@ public final class Sandbox {
       if (!reach.ports().isEmpty()) {
         readable.add(sandboxSession.relay(reach.ports()));
       }
-      sandboxSession.confine(arguments(folder, readable, reach.writable()));
+      sandboxSession.confine(arguments(folder, readable, reach));
       return sandboxSession;
     } catch (IOException e) {
       sandboxSession.close();
       throw LakelabException.unreachable("Cannot set the sandbox up: " + e);
+    } catch (LakelabException refused) {
+      sandboxSession.close();
+      throw refused;
     }
   }
 
-  private List<String> arguments(Path folder, List<Path> readable, List<Path> writable)
-      throws IOException {
+  private List<String> arguments(Path folder, List<Path> readable, Reach reach) throws IOException {
     List<String> words = new ArrayList<>(bubblewrap);
     Collections.addAll(
         words,
@@ -191,7 +199,22 @@ public final class Sandbox {
     readable.forEach(
         path -> Collections.addAll(words, "--ro-bind-try", path.toString(), path.toString()));
     hide(readable, words, covers);
-    writable.forEach(path -> Collections.addAll(words, "--bind", path.toString(), path.toString()));
+    for (Map.Entry<Path, Path> mount : reach.mounts().entrySet()) {
+      Path target = mount.getKey();
+      if (Stream.of(
+              system,
+              readable,
+              List.of(Path.of("/proc"), Path.of("/dev"), Path.of("/etc"), Path.of("/tmp/work")))
+          .flatMap(List::stream)
+          .anyMatch(taken -> taken.startsWith(target) || target.startsWith(taken))) {
+        throw LakelabException.badInput(
+            "Nothing can be mounted at %s, which the sandbox needs itself.".formatted(target));
+      }
+      Collections.addAll(words, "--ro-bind", mount.getValue().toString(), target.toString());
+    }
+    reach
+        .writable()
+        .forEach(path -> Collections.addAll(words, "--bind", path.toString(), path.toString()));
     Stream.concat(covers.stream(), Stream.of("/dev", "/"))
         .forEach(path -> Collections.addAll(words, "--remount-ro", path));
     Collections.addAll(words, "--chdir", "/tmp", "--");

@@ -17,6 +17,13 @@ import java.util.stream.Stream;
 
 /** Installs programs from conda-forge into the cache, with whichever client is on the PATH. */
 public final class Conda {
+  /** A name with or without versions. It can name no other channel, file or option. */
+  public static final String PACKAGE =
+      "(?!.*\\.(conda|bz2|ya?ml|txt|lock)$)[a-z0-9_][a-z0-9_.-]*([=<>!]=?[\\w.*]+(,[=<>!]=?[\\w.*]+)*)?";
+
+  public static final String PACKAGE_DESCRIPTION =
+      "a package of conda-forge, such as seaborn or polars=1.30";
+
   private static final List<String> CLIENTS = List.of("micromamba", "mamba", "conda");
   private static final Duration TIME_LIMIT = Duration.ofMinutes(15);
   private static final Duration REPORT_EVERY = Duration.ofSeconds(10);
@@ -44,11 +51,7 @@ public final class Conda {
               if (Files.exists(marker)) {
                 return prefix;
               }
-              Path client =
-                  CLIENTS.stream()
-                      .flatMap(program -> onPath(program).stream())
-                      .findFirst()
-                      .orElseThrow(() -> LakelabException.unreachable(advice));
+              Path client = client().orElseThrow(() -> LakelabException.unreachable(advice));
               Workspace.delete(prefix);
               List<String> command =
                   new ArrayList<>(
@@ -87,6 +90,10 @@ public final class Conda {
               Files.createFile(marker);
               return prefix;
             });
+  }
+
+  static Optional<Path> client() {
+    return CLIENTS.stream().flatMap(program -> onPath(program).stream()).findFirst();
   }
 
   static boolean has(Workspace workspace, String name) {

@@ -121,7 +121,9 @@ class GradeTest {
                 .asInt())
         .isEqualTo(95);
     assertThat(first.file("grades.csv"))
-        .contains("hangs,,100,review,,4,70,The code did not reach its end. It ran out of time.");
+        .contains(
+            "hangs,,100,review,,4,70,\"The code ran out of time, and was interrupted at: App.py,"
+                + " line 26.");
 
     Files.writeString(
         first.out().resolve("overrides-cars-crud.yaml"),

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -249,6 +250,59 @@ class HandoutTest {
     run(page.formatted("<!-- lakelab: skip -->\n", 0)).exits(0);
     run(page.formatted("", 1), "--update").exits(1);
     assertThat(project.resolve("page.md")).hasContent(page.formatted("", 1));
+  }
+
+  @Test
+  void aPageHasItsFilesAndItsAuthorsCatalogs() throws Exception {
+    Folders.write(project.resolve("data/tools.csv"), "name\nspade\n");
+    Folders.write(project.resolve("data/.env"), "hidden");
+    String page =
+        """
+        ```sh
+        pyspark --conf spark.sql.catalog.shed.type=hadoop
+        ```
+        ```python
+        import os, pandas
+        spark.read.csv("data/tools.csv", header=True).writeTo("shed.tools").create()
+        spark.sql("CREATE TABLE post.parcels USING iceberg AS SELECT 1 AS id")
+        spark.sql("CALL spark_catalog.system.rewrite_manifests('post.parcels')")
+        print(spark.table("shed.tools.snapshots").count(), os.listdir("/home/iceberg/data"))
+        print(pandas.get_option("display.max_columns"))
+        ```
+        ```text
+        1 ['tools.csv']
+        20
+        ```
+        ```sql
+        SELECT name, array(1, NULL) a, named_struct('x', 1e10) s, X'61' b, TIMESTAMP '2027-01-02' t FROM shed.tools
+        ```
+        | name  | a         | s        | b    | t                   |
+        |-------|-----------|----------|------|---------------------|
+        | spade | [1, NULL] | {1.0E10} | [61] | 2027-01-02 00:00:00 |
+
+        <!-- lakelab: fails "Permission denied" -->
+        ```python
+        open("data/tools.csv", "a")
+        ```
+        """;
+
+    assertThat(run(page, "--mount", "/home/iceberg/data=./data").exits(0).output())
+        .contains("3 blocks run, 3 compared");
+  }
+
+  @Test
+  @Tag("slow")
+  void aPageGetsThePackagesThatItIsGivenAndGoesOnAfterAHang() throws Exception {
+    Folders.edit(
+        Folders.ordersLab(project, "Feature: None\n").resolve("lab.yaml"),
+        "bucket:",
+        "packages: [tabulate]\nstep-timeout: 3\nbucket:");
+    String page = "```python\nwhile True: pass\n```\n```python\nimport tabulate, toolz\n```\n";
+
+    Lakelab.Outcome outcome = run(page, "--lab", "orders", "--package", "toolz").exits(1);
+
+    assertThat(findings(outcome)).containsExactly("page.md:2 ");
+    assertThat(outcome.output()).contains("was interrupted", "2 blocks run, 0 compared, 0 not run");
   }
 
   private static List<String> findings(Lakelab.Outcome outcome) throws IOException {

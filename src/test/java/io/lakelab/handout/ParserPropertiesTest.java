@@ -9,6 +9,7 @@ import io.lakelab.page.ExpectedOutput;
 import io.lakelab.page.MarkdownWalker;
 import io.lakelab.page.OutputParser;
 import io.lakelab.page.OutputPart;
+import io.lakelab.program.Output;
 import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -101,8 +102,10 @@ class ParserPropertiesTest {
   void anyOutputAgreesWithItselfAndNoPairBreaksTheJudge(
       @ForAll("noise") String one, @ForAll("noise") String other) {
     ExpectedOutput claim = new ExpectedOutput(1, one.lines().toList(), true, null);
-    assertThat(OutputComparison.on(claim, "", one, List.of()).failure()).isNull();
-    assertThat(OutputComparison.on(claim, "ORDER BY a", other, List.of()).corrected()).isNotNull();
+    assertThat(OutputComparison.on(claim, "", List.of(new Output.Text(one))).failure()).isNull();
+    assertThat(
+            OutputComparison.on(claim, "ORDER BY a", List.of(new Output.Text(other))).corrected())
+        .isNotNull();
   }
 
   @Property(seed = "406", tries = 10_000)

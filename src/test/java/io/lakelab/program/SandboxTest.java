@@ -121,7 +121,9 @@ class SandboxTest {
 
   static Stream<Arguments> excesses() {
     return Stream.of(
-        arguments("import time; time.sleep(600)", "It ran out of time"),
+        arguments(
+            "import signal, time; signal.signal(signal.SIGALRM, signal.SIG_IGN); time.sleep(600)",
+            "It ran out of time"),
         arguments(
             "import subprocess, time\n"
                 + "for _ in range(80): subprocess.Popen(['sleep', '20'])\n"
@@ -170,7 +172,7 @@ class SandboxTest {
   }
 
   private static Interpreter interpreter() {
-    return programs.start(tenant, Map.of(), ProgramRuntime.Author.STUDENT);
+    return programs.start(tenant, new Program(List.of(), Map.of()), ProgramRuntime.Author.STUDENT);
   }
 
   private static CellOutcome run(Interpreter python, String code) {

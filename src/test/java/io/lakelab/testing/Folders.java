@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.report.Json;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -60,6 +61,14 @@ public final class Folders {
     try (FileSystem zip = FileSystems.newFileSystem(file)) {
       copy(zip.getPath("/"), folder);
     }
+  }
+
+  /** A notebook of these cells of code, as its file has it. */
+  public static String notebook(String... cells) {
+    return Json.text(
+        Map.of(
+            "cells",
+            Stream.of(cells).map(cell -> Map.of("cell_type", "code", "source", cell)).toList()));
   }
 
   /** One of the cars lab's fixtures. */

@@ -1,5 +1,6 @@
 package io.lakelab.grade.intake;
 
+import static io.lakelab.page.SourceFile.isSql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -12,6 +13,7 @@ import io.lakelab.grade.model.GradeStatus;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.page.Notebook;
+import io.lakelab.page.SourceFile;
 import io.lakelab.result.LakelabException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,8 +41,10 @@ import java.util.stream.Collectors;
  *
  * @param source the text of those files, for finding keys and for knowing the starter again
  * @param unread the code that will not be run, or not as it was meant
+ * @param notes what the student should know about the files
  */
-public record SubmissionCode(List<Cell> cells, String source, List<String> unread) {
+public record SubmissionCode(
+    List<Cell> cells, String source, List<String> unread, List<String> notes) {
   private static final Pattern CODE = Pattern.compile("(?i).*\\.(py|ipynb|sql)");
   private static final Pattern FOR_TRINO = Pattern.compile("(?i)trino|sqlpad");
   private static final Pattern ENGINE = Pattern.compile("(?i)trino|sqlpad|spark");
@@ -83,15 +87,16 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
     }
     List<Cell> cells = new ArrayList<>();
     List<String> unread = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
     StringBuilder source = new StringBuilder();
     for (Map.Entry<String, Engine> chosen : new Choice(lab, left, texts).files().entrySet()) {
       List<Cell> own =
           cells(chosen.getKey(), requireNonNull(texts.get(chosen.getKey())), chosen.getValue());
       cells.addAll(own);
       unread.addAll(
-          UnreadCode.formsIn(
-              chosen.getKey(),
-              ownText(chosen.getKey(), requireNonNull(texts.get(chosen.getKey())))));
+          UnreadCode.formsIn(chosen.getKey(), own.stream().map(Cell::code).collect(joining("\n"))));
+      orderNote(chosen.getKey(), requireNonNull(texts.get(chosen.getKey()))).ifPresent(notes::add);
+
       own.forEach(cell -> source.append(cell.code()).append('\n'));
     }
     Map<String, String> others =
@@ -99,7 +104,8 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
             texts,
             name ->
                 left.contains(name) && cells.stream().noneMatch(cell -> cell.file().equals(name)));
-    unread.addAll(UnreadCode.files(files, others, source.toString()));
+    String folder = cells.isEmpty() ? "" : cells.get(0).file().replaceFirst("[^/]*$", "");
+    unread.addAll(UnreadCode.files(files, others, source.toString(), folder));
     if (source.toString().isBlank()) {
       throw unread.isEmpty()
           ? new Unfit(GradeStatus.EMPTY, "The submission holds no code.")
@@ -107,7 +113,7 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
               GradeStatus.REVIEW,
               "Not run, or not understood: %s.".formatted(String.join("; ", unread)));
     }
-    return new SubmissionCode(cells, source.toString(), unread);
+    return new SubmissionCode(cells, source.toString(), unread, notes);
   }
 
   static boolean isCode(String file) {
@@ -137,35 +143,20 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
     return essence.apply(this).equals(essence.apply(other));
   }
 
-  /** A notebook's code as it was typed, magics and all. */
-  private static String ownText(String name, String text) {
-    return isNotebook(name) && !text.isBlank()
-        ? Notebook.parse(text, name).cells().stream()
-            .filter(Notebook.Entry::isCode)
-            .map(Notebook.Entry::source)
-            .collect(joining("\n"))
-        : text;
-  }
-
-  private static boolean isNotebook(String name) {
-    return name.toLowerCase(Locale.ROOT).endsWith(".ipynb");
+  private static Optional<String> orderNote(String name, String text) {
+    return SourceFile.isNotebook(name) && !text.isBlank()
+        ? Notebook.parse(text, name)
+            .otherOrder()
+            .map(
+                sign ->
+                    "The cells of %s were run in another order than they stand in: %s. They were graded from top to bottom, so restart and run all before you hand in."
+                        .formatted(name, sign))
+        : Optional.empty();
   }
 
   private static List<Cell> cells(String name, String text, Engine engine) throws Unfit {
-    if (isSql(name)) {
-      return Cell.sql(engine, text, name, 1);
-    }
-    if (!isNotebook(name) || text.isBlank()) {
-      return List.of(Cell.script(text, name));
-    }
     try {
-      return Notebook.parse(text, name).cells().stream()
-          .filter(Notebook.Entry::isCode)
-          .flatMap(
-              entry ->
-                  Cell.notebook(entry.source(), "%s, cell %d".formatted(name, entry.number()), 1)
-                      .stream())
-          .toList();
+      return SourceFile.cells(name, text, engine);
     } catch (LakelabException corrupt) {
       throw new Unfit(GradeStatus.REVIEW, corrupt.failure().message());
     }
@@ -193,10 +184,6 @@ public record SubmissionCode(List<Cell> cells, String source, List<String> unrea
     } catch (IOException e) {
       throw new Unfit(GradeStatus.NOT_GRADED, "Cannot read %s: %s".formatted(name, e.getMessage()));
     }
-  }
-
-  private static boolean isSql(String name) {
-    return name.toLowerCase(Locale.ROOT).endsWith(".sql");
   }
 
   private static String stem(String name) {

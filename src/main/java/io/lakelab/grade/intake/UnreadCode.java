@@ -27,20 +27,14 @@ final class UnreadCode {
       Pattern.compile(
           "(?i)\\b(UPDATE\\s+\\S+\\s+SET|(INSERT|MERGE)\\s+INTO|DELETE\\s+FROM|(CREATE|REPLACE|ALTER)\\s+TABLE)\\b|\\.writeTo\\(");
 
-  /** What the tool that wrote a file would run, and Python or Spark takes for something else. */
+  /** What some tool would run, in a file that does not show which tool that is. */
   private static final Map<String, Pattern> FORMS =
       ImmutableMap.of(
-          "Databricks cells",
-          Pattern.compile("(?m)^(#|--) MAGIC %(?!md)|^-- COMMAND -+$|^%(sql|python|scala)\\s*$"),
-          "Databricks names",
-          Pattern.compile("\\b(dbutils\\.|_sqldf\\b|sqlContext\\b|displayHTML\\()"),
+          "Databricks cells", Pattern.compile("(?m)^(#|--) MAGIC %(?!md)"),
           "commented-out magics",
-          Pattern.compile(
-              "(?m)^\\s*# ?(%%(?!md\\b|markdown\\b)[a-z]|(\\w+ = )?%(sql|sparksql|run|time)\\b)"),
-          "options or variables of a SQL magic",
-          Pattern.compile(
-              "(?m)^.*%(spark)?sql\\b.*(<<|"
-                  + " --(?!var\\b|limit\\b)\\w)|%(spark)?sql\\b(?s:.*?)\\{\\{"));
+              Pattern.compile(
+                  "(?m)^\\s*#\\s*(%%(?!md\\b|markdown\\b)[a-z]|(\\w+ ="
+                      + " )?%(sql|sparksql|trino|run|time)\\b)"));
 
   private UnreadCode() {}
 
@@ -55,15 +49,17 @@ final class UnreadCode {
    * The files of code that the running code does not use either.
    *
    * @param others the text of each Python, notebook or SQL file that is not run
+   * @param folder where the running code is, and finds its modules: empty, or ending in a slash
    */
-  static List<String> files(Map<String, Path> all, Map<String, String> others, String running) {
+  static List<String> files(
+      Map<String, Path> all, Map<String, String> others, String running, String folder) {
     Set<String> used = new HashSet<>();
     Deque<String> users = new ArrayDeque<>(List.of(running));
     while (!users.isEmpty()) {
       String user = users.remove();
       others.forEach(
           (name, text) -> {
-            if (!used.contains(name) && uses(user, name)) {
+            if (!used.contains(name) && uses(user, name, folder)) {
               used.add(name);
               users.add(text);
             }
@@ -77,7 +73,7 @@ final class UnreadCode {
                     : !SubmissionCode.isCode(name)
                         && (OTHER_LANGUAGES.matcher(name).matches()
                             || (holdsStatements(name, requireNonNull(all.get(name)))
-                                && !uses(running, name))))
+                                && !uses(running, name, folder))))
         .toList();
   }
 
@@ -94,9 +90,12 @@ final class UnreadCode {
   /**
    * Whether code imports a file as a module, or has its name as a value, as it would to open it.
    */
-  private static boolean uses(String code, String file) {
+  private static boolean uses(String code, String file, String folder) {
     String name = file.replaceFirst("^.*/", "");
-    String module = file.replaceFirst("\\.py$", "").replace('/', '.');
+    String module =
+        file.substring(file.startsWith(folder) ? folder.length() : 0)
+            .replaceFirst("\\.py$", "")
+            .replace('/', '.');
     int dot = module.lastIndexOf('.');
     String asModule =
         "|^\\s*(from\\s+\\.?%1$s\\s|import\\s+([^#\\n]*,\\s*)?%1$s\\b|from\\s+\\.?%2$s\\s+import\\s[^#\\n]*\\b%3$s\\b)"

@@ -60,8 +60,12 @@ public final class Feedback {
     return mark.withReason(reason).withItems(items);
   }
 
-  public static String page(StudentGrade mark, Lab lab) {
-    return Html.page("feedback", Map.of("mark", forStudent(mark), "lab", lab.title()));
+  /** The student's page. The outputs of their last run are shown if the mark rests on a run. */
+  public static String page(StudentGrade mark, Lab lab, List<ShownOutput> outputs) {
+    boolean ran = !mark.items().isEmpty() && !mark.submissionHash().isEmpty();
+    return Html.page(
+        "feedback",
+        Map.of("mark", forStudent(mark), "lab", lab.title(), "outputs", ran ? outputs : List.of()));
   }
 
   /** A few sentences, for a cell of a gradebook. */

@@ -5,7 +5,9 @@ import com.google.common.collect.Iterables;
 import io.lakelab.grade.model.Feedback;
 import io.lakelab.grade.model.GradeStatus;
 import io.lakelab.grade.model.Rubric;
+import io.lakelab.grade.model.ShownOutput;
 import io.lakelab.grade.model.StudentGrade;
+import io.lakelab.grade.state.Execution;
 import io.lakelab.grade.state.GivenGrades;
 import io.lakelab.grade.state.GradingState;
 import io.lakelab.input.Folder;
@@ -93,7 +95,9 @@ public record Publisher(ReportFolder output, Rubric rubric, Terminal terminal) {
     Map<String, String> personal = new LinkedHashMap<>();
     for (StudentGrade mark : marks) {
       String name = mark.student().fileName();
-      personal.put("feedback/" + name + ".html", Feedback.page(mark, rubric.lab()));
+      List<ShownOutput> outputs =
+          state.execution(mark.student()).map(Execution::outputs).orElse(List.of());
+      personal.put("feedback/" + name + ".html", Feedback.page(mark, rubric.lab(), outputs));
       personal.put("gradescope/" + name + "/results.json", Feedback.gradescope(mark));
     }
 

@@ -3,6 +3,7 @@ package io.lakelab.grade.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import io.lakelab.diagnosis.Blame;
 import io.lakelab.environment.LakeSeeder;
@@ -22,6 +23,7 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.CodeError;
 import io.lakelab.program.Interpreter;
+import io.lakelab.program.Program;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.Json;
 import java.time.Duration;
@@ -35,11 +37,13 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs submissions' code, each in a sandbox on a private lake, and keeps what came of it. */
 public final class SubmissionRunner {
   private static final long LAKE_BYTES = 256L << 20;
   private static final int MOST_ERRORS = 10;
+  private static final int MOST_INTERRUPTIONS = 3;
 
   private final Lab lab;
   private final EmbeddedEnvironment environment;
@@ -117,20 +121,38 @@ public final class SubmissionRunner {
     List<String> blocked = new ArrayList<>();
     Set<String> unexplained = new LinkedHashSet<>();
 
+    List<String> interrupted = new ArrayList<>();
+    KeptOutputs outputs = new KeptOutputs(LeakedCredentials.in(submissionCode.source())::maskData);
+    Duration refunded = Duration.ZERO;
     CellOutcome.Stop stop = null;
     try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
-        Interpreter interpreter = programs.start(tenant, submission.files(), author)) {
+        Interpreter interpreter =
+            programs.start(
+                tenant, new Program(submissionCode.cells(), submission.files()), author)) {
       LakeSeeder.load(tenant, lab);
       for (Iterator<Cell> cells = submissionCode.cells().iterator();
           cells.hasNext() && stop == null; ) {
-        CellOutcome outcome = interpreter.run(cells.next(), timeout.minus(interpreter.used()));
+        Cell cell = cells.next();
+        Duration before = interpreter.used();
+        CellOutcome outcome = interpreter.run(cell, timeout.plus(refunded).minus(before));
+        outputs.add(cell, outcome.outputs());
         outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);
         outcome.errors().stream()
             .map(CodeError::failure)
-            .filter(failure -> !Blame.isOfTheCode(failure.evidence()))
+            .filter(failure -> !outcome.interrupted() && !Blame.isOfTheCode(failure.evidence()))
             .forEach(failure -> unexplained.add(failure.message()));
         blocked.addAll(outcome.blocked());
         stop = outcome.stop();
+        if (outcome.interrupted()) {
+          // A hang costs its own cell, and none of the time that the later ones have.
+          refunded = refunded.plus(interpreter.used().minus(before));
+          interrupted.add(placeOfInterruption(cell, outcome));
+          if (interrupted.size() == MOST_INTERRUPTIONS && cells.hasNext()) {
+            stop =
+                new CellOutcome.Stop(
+                    true, "It ran out of time in %d cells".formatted(MOST_INTERRUPTIONS));
+          }
+        }
       }
       tenant.restoreTableFiles();
       if (tenant.isOverQuota()) {
@@ -138,7 +160,7 @@ public final class SubmissionRunner {
       }
     }
     return new Execution(
-        key(submission.hash(), stop != null && stop.timedOut()),
+        key(submission.hash(), !interrupted.isEmpty() || (stop != null && stop.timedOut())),
         errors,
         blocked.stream().distinct().limit(MOST_ERRORS).toList(),
         stop,
@@ -146,7 +168,25 @@ public final class SubmissionRunner {
         submissionCode.unread(),
         starter.filter(given -> submissionCode.isSameAs(given, lab)).isPresent(),
         !LeakedCredentials.in(submissionCode.source()).values().isEmpty(),
+        interrupted,
+        Stream.concat(
+                submissionCode.notes().stream(),
+                interrupted.stream()
+                    .map(
+                        place ->
+                            "Your code ran out of time (%d s), and was interrupted at %s."
+                                .formatted(timeout.toSeconds(), place)))
+            .toList(),
+        outputs.all(),
         lakeFiles(submission.student()));
+  }
+
+  private static String placeOfInterruption(Cell cell, CellOutcome outcome) {
+    return Lists.reverse(outcome.errors()).stream()
+        .filter(error -> !error.swallowed())
+        .findFirst()
+        .map(error -> "%s, line %d".formatted(error.file(), error.line()))
+        .orElse(cell.file());
   }
 
   /** The lab's own uploads are left out, since they are put back before each scoring. */
@@ -170,6 +210,7 @@ public final class SubmissionRunner {
             lab.names(),
             lab.parameters(),
             lab.submission(),
+            lab.packages(),
             lab.prerequisites(),
             lab.versions(),
             starter.map(SubmissionCode::source),

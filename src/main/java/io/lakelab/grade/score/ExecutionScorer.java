@@ -77,6 +77,7 @@ public final class ExecutionScorer {
     if (!execution.unread().isEmpty()) {
       notes.add("Not run, or not understood: %s.".formatted(String.join("; ", execution.unread())));
     }
+    notes.addAll(execution.notes());
     return notes;
   }
 

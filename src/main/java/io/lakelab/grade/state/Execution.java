@@ -1,5 +1,8 @@
 package io.lakelab.grade.state;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.lakelab.grade.model.ShownOutput;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.CodeError;
 import io.lakelab.result.Failure;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param unread what was handed in, and was not run or not understood
  * @param starter whether the code is the lab's starter, unchanged
  * @param leftKeys whether it holds what look like real keys
+ * @param interrupted where a cell ran out of time
+ * @param notes what the student should know about their files and how they ran
+ * @param outputs what the cells printed and showed
  * @param files the hash of each file of the lake
  */
 public record Execution(
@@ -31,17 +37,21 @@ public record Execution(
     List<String> unread,
     boolean starter,
     boolean leftKeys,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> interrupted,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> notes,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<ShownOutput> outputs,
     Map<String, String> files) {
   private static final Pattern OF_SERVERS =
       Pattern.compile("ServiceFailureException|CommitStateUnknownException|Status Code: 5\\d\\d");
 
   public boolean timedOut() {
-    return stop != null && stop.timedOut();
+    return !interrupted.isEmpty() || (stop != null && stop.timedOut());
   }
 
   /** Whether another try, on a quiet machine, could come out better. */
   public boolean mayBeBadLuck() {
     return stop != null
+        || timedOut()
         || faultOfServers().isPresent()
         || (blocked.isEmpty() && !unexplained.isEmpty());
   }
@@ -68,6 +78,7 @@ public record Execution(
             doubts.add("%s: %s.".formatted(lead, String.join("; ", things)));
           }
         };
+    listing.accept("The code ran out of time, and was interrupted at", interrupted);
     listing.accept("Not run, or not understood", unread);
     listing.accept("The code may have failed only for what the sandbox lacks or blocks", blocked);
     if (blocked.isEmpty()) {

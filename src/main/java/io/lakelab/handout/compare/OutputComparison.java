@@ -3,18 +3,16 @@ package io.lakelab.handout.compare;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.lakelab.page.ExpectedOutput;
 import io.lakelab.page.OutputParser;
 import io.lakelab.page.OutputPart;
+import io.lakelab.program.Output;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,27 +30,13 @@ public record OutputComparison(
     boolean compared, @Nullable Failure failure, List<String> corrected) {
   private static final int MOST_ROWS_WRITTEN = 50;
 
-  /**
-   * Judges each part of the claim against the next printed part of its kind.
-   *
-   * @param wholes for each table that {@code show()} cut short, the table with all its rows
-   */
-  public static OutputComparison on(
-      ExpectedOutput claim, String code, String output, List<String> wholes) {
+  /** Judges each part of the claim against the next printed part of its kind. */
+  public static OutputComparison on(ExpectedOutput claim, String code, List<Output> outputs) {
     List<OutputPart> claimed = OutputParser.parse(claim.lines());
-    List<OutputPart> printed = new ArrayList<>(OutputParser.parse(output.lines().toList()));
-    Iterator<String> whole = wholes.iterator();
-    Map<OutputPart, OutputPart> complete = new HashMap<>();
-    printed.stream()
-        .filter(part -> part.style() == OutputPart.Style.BOX && part.shortened())
-        .forEach(
-            part ->
-                complete.put(
-                    part,
-                    whole.hasNext()
-                        ? Iterables.getFirst(
-                            OutputParser.parse(whole.next().lines().toList()), part)
-                        : part));
+    PrintedParts all = PrintedParts.of(outputs);
+    List<OutputPart> printed = new ArrayList<>(all.parts());
+    Map<OutputPart, OutputPart> complete = all.complete();
+
     if (claimed.isEmpty()
         || (!claim.certain() && claimed.stream().noneMatch(part -> isAbout(part, printed)))) {
       return new OutputComparison(false, null, claim.lines());

@@ -45,6 +45,7 @@ final class TableMatcher {
       Pattern.compile(
           "\\b\\d{15,19}\\b|\\d{4}-\\d\\d-\\d\\d \\d\\d:[\\d:.]+|\\b(s3[an]?|file):/\\S+");
 
+  private static final Pattern ADDRESS = Pattern.compile(" at 0x\\p{XDigit}+>");
   private static final Pattern METADATA =
       Pattern.compile(
           "(?i)[.$](snapshots|history|\\w*files|\\w*manifests|\\w*entries|partitions|refs|changes)\\b|\\bCALL\\b|\\b_file\\b");
@@ -94,7 +95,9 @@ final class TableMatcher {
                     List.of(
                         Splitter.on(CharMatcher.whitespace())
                             .omitEmptyStrings()
-                            .splitToStream(stable.apply(String.join(" ", row)))
+                            .splitToStream(
+                                stable.apply(
+                                    ADDRESS.matcher(String.join(" ", row)).replaceAll(">")))
                             .map(
                                 word ->
                                     NUMBER.matcher(word).matches() && word.matches(".*[.eE].*")
@@ -204,7 +207,8 @@ final class TableMatcher {
     return rows;
   }
 
-  private static @Nullable Object value(String cell, Column column, List<String> cuts) {
+  private static @Nullable Object value(String written, Column column, List<String> cuts) {
+    String cell = withOneNull(written);
     if (isNull(cell)) {
       return null;
     }
@@ -238,6 +242,7 @@ final class TableMatcher {
         actual.rows().stream().map(row -> row.get(other)).collect(Collectors.toSet());
     return Sets.symmetricDifference(shown, printed).stream()
         .filter(cell -> cell.length() > 3 && cell.endsWith("..."))
+        .map(TableMatcher::withOneNull)
         .sorted(Comparator.comparingInt(String::length))
         .toList();
   }
@@ -281,6 +286,13 @@ final class TableMatcher {
 
   private static int position(OutputPart part, String name) {
     return Iterables.indexOf(part.header(), name::equalsIgnoreCase);
+  }
+
+  /** Inside an array, a map or a struct, Spark spells it either way. */
+  private static String withOneNull(String cell) {
+    return cell.startsWith("[") || cell.startsWith("{")
+        ? cell.replaceAll("\\bnull\\b", "NULL")
+        : cell;
   }
 
   private static boolean isNull(String cell) {

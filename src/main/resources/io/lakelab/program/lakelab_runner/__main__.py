@@ -1,21 +1,19 @@
-"""Starts Spark's JVM, then answers each line of JSON on standard input with one on output."""
+"""Starts Spark's JVM, then runs each cell that the kit sends, and replies with its outcome."""
 
 import json
 import os
-import queue
 import shutil
 import socket
 import struct
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from . import relay
+from .kit import Kit
 
-REPLY_MARK = "\x1elakelab "
 JVM_LOG_BYTES = 4000
 
 
@@ -59,42 +57,29 @@ def jvm_log(scratch: Path) -> str:
     return (scratch / "jvm.log").read_bytes()[-JVM_LOG_BYTES:].decode(errors="replace")
 
 
-def receive(source: TextIO, requests: "queue.Queue[dict[str, Any]]") -> None:
-    """Notices the kit's death even while a cell hangs."""
-    for line in source:
-        requests.put(json.loads(line))
-    os._exit(0)
-
-
 def main() -> None:
     folder = Path(sys.argv[1])
     job = json.loads((folder / "job.json").read_text(encoding="utf-8"))
     scratch = Path(os.environ["TMPDIR"])
     relay.start(job["sockets"])
-    os.chdir(shutil.copytree(folder / "files", scratch / "work"))
+    work = shutil.copytree(folder / "files", scratch / "work")
+    os.chdir(work / job["folder"])
     jvm = start_jvm(job, scratch)
 
-    # PySpark takes a while to import, which the JVM spends on starting.
+    # PySpark and IPython take a while to import, which the JVM spends on starting.
     from .cells import Cells
 
-    cells = Cells(job)
+    kit = Kit()
+    cells = Cells(job, kit, work)
     attach(jvm, scratch)
-    sys.path.insert(0, str(Path.cwd()))
+    kit.take_pipes()
 
-    # The learner's code gets neither of the kit's pipes.
-    requests: queue.Queue[dict[str, Any]] = queue.Queue()
-    source = os.fdopen(os.dup(0), encoding="utf-8")
-    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    for descriptor in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    threading.Thread(target=receive, args=(source, requests), daemon=True).start()
-
-    reply: dict[str, Any] = {"output": "", "wholes": [], "errors": [], "blocked": []}
+    reply: dict[str, Any] = {"outputs": [], "errors": [], "blocked": [], "interrupted": False}
     me = os.getpid()
     while os.getpid() == me:
         reply["crash"] = None if jvm.poll() is None else jvm_log(scratch)
-        print("\n" + REPLY_MARK + json.dumps(reply), file=replies, flush=True)
-        reply = cells.run(requests.get())
+        request = kit.reply(reply)
+        reply = cells.run(request["cell"], request["seconds"])
 
 
 main()

@@ -1,166 +1,169 @@
-"""Runs cells as a notebook or a shell would."""
+"""Runs a cell: a script in plain Python, a notebook's cell in IPython, SQL on its engine."""
 
 import ast
 import contextlib
-import io
+import functools
 import os
-import re
 import shutil
 import sys
+import textwrap
 import types
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from py4j.java_gateway import JavaMember
-from pyspark.sql import DataFrame, SparkSession
+from pyspark import SparkContext
+from pyspark.sql import SQLContext
 
 from . import source
+from .clients import Boto, PyIceberg, TrinoClient
+from .clock import Clock
+from .engines import Engines
 from .errors import Errors
+from .files import Files
+from .imports import Imports
+from .kit import Kit
+from .outputs import Outputs
+from .platforms import Colab, Databricks
 from .redirect import Redirect
-
-OUTPUT_KEPT = 1 << 18
-HARMLESS_COMMAND = re.compile(
-    r"!\s*(\S*pip3?|python3? -m pip|conda|mamba|ls|pwd|echo)\b"
-    r"|%(pip|conda|(re)?load_ext|autoreload|matplotlib|config|env|ls|pwd|whos?|history)\b"
-)
-
-
-class Output(io.TextIOWrapper):
-    """Keeps the beginning of what is printed, and drops the rest."""
-
-    class _Beginning(io.BytesIO):
-        def write(self, data: Any) -> int:
-            super().write(bytes(data[: max(0, OUTPUT_KEPT - self.tell())]))
-            return len(data)
-
-        def close(self) -> None:
-            """The learner may close standard output; what it holds is still wanted."""
-
-    def __init__(self) -> None:
-        self._kept = self._Beginning()
-        super().__init__(self._kept, encoding="utf-8", errors="replace", write_through=True)
-
-    def drain(self) -> str:
-        text = self._kept.getvalue().decode(errors="replace")
-        self._kept.seek(0)
-        self._kept.truncate()
-        return text
 
 
 class Cells:
     """One learner's interpreter."""
 
-    def __init__(self, job: dict[str, Any]) -> None:
-        self._parameters = source.Parameters(job["parameters"], job["values"])
-        self._rows_shown: int = job["rowsShown"]
-        self._shows_all: bool = job["showsAll"]
+    def __init__(self, job: dict[str, Any], kit: Kit, work: Path) -> None:
+        self._is_handout: bool = job["isHandout"]
+        self._work = work.resolve()
         self._scratch = os.environ["TMPDIR"]
-        self._wholes: list[str] = []
+        self._cell: dict[str, Any] = {}
+        self._parameters = source.Parameters(job["parameters"], job["values"])
         self._errors = Errors()
-        self._output = Output()
-        self._names = self._new_main()
-        self._errors.install()
-        Redirect(job).install()
-        if self._shows_all:
-            self._keep_wholes()
+        self._clock = Clock(self._errors.ran_out_of_time)
+        self._outputs = Outputs(job, self._errors)
+        self._databricks = Databricks(self._parameters, self._errors)
+        files = Files(job)
+        redirect = Redirect(job, files)
+        self._engines = Engines(kit, self._clock, self._errors, self._outputs, redirect)
+        # A real module, since pickle and dataclasses look the code's names up in it.
+        self._main = sys.modules["__main__"] = types.ModuleType("__main__")
+        self._forget_names()
+        if job["isNotebook"]:
+            self._shell  # noqa: B018
 
-    def run(self, cell: dict[str, Any]) -> dict[str, Any]:
+        self._errors.install()
+        redirect.install()
+        imports = Imports()
+        imports.compile_within(self._work, self._compile_module)
+        files.install(imports)
+        self._outputs.install(imports)
+        Colab(self._parameters, self._errors, files).install(imports)
+        PyIceberg(job).install(imports)
+        Boto(job, files).install(imports)
+        TrinoClient(job, self._engines, self._errors).install(imports)
+        sys.path.insert(0, str(Path.cwd()))
+
+    def run(self, cell: dict[str, Any], seconds: float) -> dict[str, Any]:
+        self._cell = cell
         self._errors.files.add(cell["file"])
-        with contextlib.redirect_stdout(self._output):
+        with contextlib.redirect_stdout(self._outputs.printed):
             try:
-                if cell["kind"] == "SPARK_SQL":
-                    self._sql(cell["code"], cell["variable"])
-                else:
-                    self._python(cell)
-            except SystemExit as leaving:
-                if leaving.__context__ is not None:
-                    self._errors.stopped_by(leaving.__context__)
-                elif leaving.code:
-                    self._errors.stopped_by(leaving)
+                try:
+                    self._clock.start(seconds)
+                    self._run(cell)
+                finally:
+                    self._clock.stop()
             except BaseException as error:
-                self._errors.stopped_by(error)
-                if isinstance(error, SyntaxError) and source.may_run_elsewhere(cell["code"], error):
-                    self._errors.blocked(f"the syntax of {cell['file']}")
+                self._ended_by(error)
+            outputs = self._outputs.drain()
+        if self._clock.has_rung and SparkContext._active_spark_context is not None:
+            with self._errors.forgiven():
+                SparkContext._active_spark_context.cancelAllJobs()
         if shutil.disk_usage(self._scratch).free == 0:
             self._errors.blocked("more scratch space")
-        wholes, self._wholes = self._wholes, []
-        return {"output": self._output.drain(), "wholes": wholes, **self._errors.drain()}
+        return {"outputs": outputs, "interrupted": self._clock.has_rung, **self._errors.drain()}
 
-    def _keep_wholes(self) -> None:
-        """Which rows `show(5)` picks is chance, so a page's five are looked for among them all."""
-        call = JavaMember.__call__
+    def _run(self, cell: dict[str, Any]) -> None:
+        if cell["kind"] == "SPARK_SQL":
+            self._engines.show_from_spark(cell["code"])
+        elif cell["kind"] == "TRINO_SQL":
+            self._engines.show_from_trino(cell["code"])
+        else:
+            beside = str(self._work / os.path.dirname(cell["file"]))
+            if not self._is_handout and beside not in sys.path:
+                sys.path.insert(0, beside)
+            if cell["kind"] == "SCRIPT":
+                self._forget_names()
+            if cell["file"].lower().endswith(".py"):
+                vars(self._main)["__file__"] = cell["file"]
+            sys.argv = [cell["file"]]
+            if cell["kind"] != "SCRIPT" or not self._ran_as_plain_python(cell):
+                self._shell.run(cell)
 
-        def showing(member: JavaMember, *arguments: Any) -> Any:
-            shown = call(member, *arguments)
-            if member.name == "showString" and "only showing top" in shown:
-                self._wholes.append(call(member, self._rows_shown, *arguments[1:])[:OUTPUT_KEPT])
-            return shown
+    def _ran_as_plain_python(self, script: dict[str, Any]) -> bool:
+        """A notebook that was saved as a script may still have its magics."""
+        try:
+            tree = ast.parse(textwrap.dedent(script["code"]), script["file"])
+        except SyntaxError:
+            if source.NOTEBOOK_ONLY.search(script["code"]):
+                return False
+            raise
+        if source.expects(tree, "get_ipython"):
+            return False
+        exec(compile(self._prepare(tree), script["file"], "exec"), vars(self._main))
+        return True
 
-        JavaMember.__call__ = showing
+    @functools.cached_property
+    def _shell(self) -> Any:
+        from . import magics, notebook
 
-    def _python(self, cell: dict[str, Any]) -> None:
-        file = cell["file"]
-        if cell["kind"] == "SCRIPT":
-            self._names = self._new_main()
-            self._names["__file__"] = file
-            sys.argv = [file]
-        tree = self._parameters.visit(source.parse(cell["code"], file, cell["line"]))
+        shell = notebook.start(
+            self._main, self._errors, self._outputs, self._prepare, self._ended_by
+        )
+        magics.SqlMagics(
+            shell,
+            self._engines,
+            self._errors,
+            self._outputs,
+            self._databricks,
+            goes_on=not self._is_handout,
+        ).install()
+        return shell
+
+    def _prepare(self, tree: ast.Module) -> ast.Module:
+        """Gives the code the run's values, and the session that it takes for granted."""
+        self._parameters.visit(tree)
         source.report_caught(tree, "_lakelab_caught")
-        if "spark" not in self._names and source.expects(tree, "spark"):
-            self._names["spark"] = self._session()
-        if "sc" not in self._names and source.expects(tree, "sc"):
-            self._names["sc"] = self._session().sparkContext
-        last = (
-            tree.body.pop()
-            if cell["kind"] == "PYTHON" and tree.body and isinstance(tree.body[-1], ast.Expr)
-            else None
-        )
-        exec(compile(tree, file, "exec"), self._names)
-        if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), file, "eval"), self._names)
-            if isinstance(value, DataFrame):
-                # A notebook may be set to show it. Unasked, only a handout pays for that.
-                self._display(*([value] if self._shows_all else []))
-            elif value is not None:
-                print(repr(value))
+        session = self._engines.session
+        makers: dict[str, Callable[[], Any]] = {
+            "spark": session,
+            "sc": lambda: session().sparkContext,
+            "sqlContext": lambda: SQLContext(session().sparkContext, session()),
+        }
+        for name, make in makers.items():
+            if name not in vars(self._main) and source.expects(tree, name):
+                vars(self._main)[name] = make()
+        return tree
 
-    def _sql(self, statement: str, variable: str = "") -> DataFrame:
-        frame = self._session().sql(statement)
-        if variable:
-            self._names[variable] = frame
-        self._display(frame)
-        return frame
+    def _compile_module(self, code: bytes, file: str) -> types.CodeType:
+        """A learner's own module may hold their constants."""
+        self._errors.files.add(file)
+        tree = self._parameters.visit(ast.parse(code, file))
+        return compile(tree, file, "exec", dont_inherit=True)
 
-    def _magic(self, line: str) -> DataFrame | None:
-        if line.startswith("%sql "):
-            return self._sql(line.removeprefix("%sql "))
-        if not HARMLESS_COMMAND.match(line):
-            self._errors.blocked(f"the command {line}")
-        return None
+    def _ended_by(self, error: BaseException) -> None:
+        self._errors.stopped_by(error)
+        if isinstance(error, SyntaxError) and source.may_run_elsewhere(self._cell["code"], error):
+            self._errors.blocked(f"the syntax of {self._cell['file']}")
 
-    def _display(self, *values: Any) -> None:
-        for value in values:
-            if not isinstance(value, DataFrame):
-                print(value)
-            elif value.columns:
-                value.show(self._rows_shown, truncate=False)
-
-    def _new_main(self) -> dict[str, Any]:
-        """A real module, since pickle and dataclasses look the code's names up in it."""
-        main = types.ModuleType("__main__")
-        shell = types.SimpleNamespace(
-            run_cell_magic=lambda name, _, body: self._magic(f"%{name} {body}"),
-            run_line_magic=lambda name, line: self._magic(f"%{name} {line}"),
-            system=lambda command: self._magic(f"!{command}"),
-        )
-        vars(main).update(
-            display=self._display,
-            get_ipython=lambda: shell,
-            _lakelab_magic=self._magic,
+    def _forget_names(self) -> None:
+        names = vars(self._main)
+        names.clear()
+        names.update(
+            vars(types.ModuleType("__main__")),
+            display=self._outputs.display,
+            displayHTML=lambda html: None,
+            dbutils=self._databricks.dbutils,
             _lakelab_caught=self._errors.caught,
         )
-        sys.modules["__main__"] = main
-        return vars(main)
-
-    @staticmethod
-    def _session() -> SparkSession:
-        return SparkSession.builder.getOrCreate()
+        if "_shell" in vars(self):
+            self._shell.init_user_ns()

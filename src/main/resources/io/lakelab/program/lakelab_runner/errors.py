@@ -1,18 +1,26 @@
 """Notes what goes wrong in a learner's code, even where the code swallows the exception."""
 
+import contextlib
 import errno
 import os
+import re
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import py4j.protocol
 from py4j.protocol import Py4JJavaError
 
+from .clock import OutOfTime
+
 MOST = 20
 LONGEST = 3000
 LOOPBACK = {None, "", "127.0.0.1", "localhost", "::1", "0.0.0.0"}
+
+
+class Unsupported(Exception):
+    """The code asked for something that its own platform has, and that is not here."""
 
 
 class Errors:
@@ -22,7 +30,8 @@ class Errors:
         self.files: set[str] = set()
         self._errors: list[dict[str, Any]] = []
         self._blocked: list[str] = []
-        self._last_from_java: BaseException | None = None
+        self._last_from_engine: BaseException | None = None
+        self._place: tuple[str, int] | None = None
 
     def install(self) -> None:
         answer = py4j.protocol.get_return_value
@@ -31,8 +40,7 @@ class Errors:
             try:
                 return answer(*arguments, **named)
             except Py4JJavaError as error:
-                self._note(_java_causes(error), traceback.extract_stack(), swallowed=True)
-                self._last_from_java = error
+                self.engine_failed("Spark", _java_causes(error), error)
                 raise
 
         # PySpark wraps this function when a session starts, and so wraps the watch.
@@ -50,9 +58,42 @@ class Errors:
         if callers and callers[-1] in self.files:
             self.blocked(f"the Python module {name}")
 
+    def engine_failed(self, engine: str, causes: list[str], error: BaseException) -> None:
+        """It counts as swallowed unless the cell then ends in it."""
+        self._note(causes, traceback.extract_stack(), swallowed=True, engine=engine)
+        self._last_from_engine = error
+
+    def ran_out_of_time(self) -> None:
+        cause = "TimeoutError: It ran out of time, and was interrupted here"
+        self._note([cause], traceback.extract_stack(), swallowed=False)
+
+    @contextlib.contextmanager
+    def at(self, file: str, line: int) -> Iterator[None]:
+        """Places the errors of a statement, which has no frame of its own."""
+        self._place = (file, line)
+        try:
+            yield
+        finally:
+            self._place = None
+
+    @contextlib.contextmanager
+    def forgiven(self) -> Iterator[None]:
+        """For work that the runner does unasked, whose failure is not the code's."""
+        noted, blocked = list(self._errors), list(self._blocked)
+        try:
+            yield
+        except Exception:
+            self._errors, self._blocked = noted, blocked
+
     def stopped_by(self, error: BaseException) -> None:
         """The cell has ended in an exception."""
-        if self._errors and self._last_from_java in (error, error.__context__):
+        if isinstance(error, SystemExit):
+            if error.__context__ is None and not error.code:
+                return
+            error = error.__context__ or error
+        if isinstance(error, OutOfTime):
+            return
+        if self._errors and self._last_from_engine in _chain(error):
             self._errors[-1]["swallowed"] = False
             return
         frames = list(traceback.extract_tb(error.__traceback__))
@@ -72,6 +113,11 @@ class Errors:
             if all(noted["causes"] != [cause] for noted in self._errors):
                 self._note([cause], traceback.extract_tb(error.__traceback__), swallowed=True)
 
+    def unsupported(self, what: str) -> Unsupported:
+        """An exception to raise, which is noted even if the code catches it."""
+        self.blocked(what)
+        return Unsupported(what)
+
     def blocked(self, what: str) -> None:
         if len(self._blocked) < MOST and what not in self._blocked:
             self._blocked.append(what[:200])
@@ -82,17 +128,24 @@ class Errors:
         return found
 
     def _note(
-        self, causes: list[str], frames: Iterable[traceback.FrameSummary], *, swallowed: bool
+        self,
+        causes: list[str],
+        frames: Iterable[traceback.FrameSummary],
+        *,
+        swallowed: bool,
+        engine: str = "Python",
     ) -> None:
         """An error from Java belongs to the call that led to it, not to the helper that made it."""
         own = [frame for frame in frames if frame.filename in self.files]
         callers = [frame for frame in own if frame.name in ("<module>", "main")]
-        place = (callers if swallowed and callers else own)[-1:]
+        places = [(f.filename, f.lineno or 0) for f in (callers if swallowed and callers else own)]
+        file, line = self._place or [("", 0), *places][-1]
         del self._errors[MOST:]
         self._errors.append(
             {
-                "file": place[0].filename if place else "",
-                "line": (place[0].lineno or 0) if place else 0,
+                "file": file,
+                "line": line,
+                "engine": engine,
                 "causes": [cause[:LONGEST] for cause in causes],
                 "swallowed": swallowed,
             }
@@ -101,6 +154,11 @@ class Errors:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "socket.getaddrinfo" and arguments[0] not in LOOPBACK:
             self.blocked(f"a connection to {arguments[0]}")
+
+
+def _chain(error: BaseException) -> list[BaseException]:
+    """The error, and the one of Py4J's that PySpark raised it for."""
+    return [error] if error.__context__ is None else [error, error.__context__]
 
 
 def _java_causes(error: Py4JJavaError) -> list[str]:
@@ -115,7 +173,9 @@ def _java_causes(error: Py4JJavaError) -> list[str]:
 def _is_sandbox(error: BaseException) -> bool:
     """Whether the same code could well have worked on the learner's own machine."""
     if isinstance(error, FileNotFoundError):
-        return os.path.isabs(str(error.filename)) or ":" in str(error.filename)
+        # PyArrow has the path in its message alone.
+        path = str(error.filename or re.sub(r"^.*?'(.*)'.*", r"\1", str(error)))
+        return os.path.isabs(path) or ":" in path
     if isinstance(error, OSError):
         return error.errno in (
             errno.EROFS,

@@ -1,9 +1,8 @@
-"""Turns a script or a notebook's cell into a syntax tree that holds the run's values."""
+"""Puts the run's values into the syntax tree of a script or a cell."""
 
 import ast
 import os
 import re
-import textwrap
 
 # The first that fits a variable's name says what the learner keeps in it.
 MEANINGS = [
@@ -17,20 +16,7 @@ MEANINGS = [
     ("KEY$|TOKEN|PASSWORD", "secret-key"),
 ]
 ENVIRONMENT = re.compile(r"(os\.)?(environ|environ\.get|getenv)")
-TIMED = re.compile(r"^([ \t]*(?:\w+[ \t]*=[ \t]*)?)%time[ \t]+", re.MULTILINE)
-MAGIC_LINE = re.compile(r"^([ \t]*)(\w+[ \t]*=[ \t]*)?([%!].*)$", re.MULTILINE)
 NOTEBOOK_ONLY = re.compile(r"^[ \t]*(\w+[ \t]*=[ \t]*)?[%!][%\w./]|^\S+\?$", re.MULTILINE)
-
-
-def parse(code: str, file: str, first_line: int) -> ast.Module:
-    """Parses Python or, failing that, IPython, with its lines numbered as in the file."""
-    code = "\n" * (first_line - 1) + textwrap.dedent(code)
-    try:
-        return ast.parse(code, file)
-    except SyntaxError:
-        code = TIMED.sub(r"\1", code)
-        calls = MAGIC_LINE.sub(lambda m: f"{m[1]}{m[2] or ''}_lakelab_magic({m[3]!r})", code)
-        return ast.parse(calls, file)
 
 
 def report_caught(tree: ast.Module, listener: str) -> None:
@@ -68,6 +54,14 @@ class Parameters(ast.NodeTransformer):
         self._constants = {name.lower(): values[meaning] for name, meaning in meanings.items()}
         self._declared = set(meanings)
         self._values = values
+
+    def value_for(self, name: str) -> str | None:
+        """The run's value for a variable, secret or widget, if its name says what it holds."""
+        if name.lower() in self._constants:
+            return self._constants[name.lower()]
+        words = re.sub(r"\W", "_", name.upper())
+        meanings = [meaning for pattern, meaning in MEANINGS if re.search(pattern, words)]
+        return self._values[meanings[0]] if meanings else None
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         self.generic_visit(node)
@@ -115,6 +109,6 @@ class Parameters(ast.NodeTransformer):
             and isinstance(name.value, str)
             and ENVIRONMENT.fullmatch(ast.unparse(reader))
         ):
-            for pattern, meaning in MEANINGS:
-                if re.search(pattern, name.value.upper()):
-                    os.environ.setdefault(name.value, self._values[meaning])
+            value = self.value_for(name.value)
+            if value is not None:
+                os.environ.setdefault(name.value, value)

@@ -292,7 +292,10 @@ class SubmissionReaderTest {
                 "App.ipynb",
                 "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%%sql rows <<\\n"
                     + "SELECT 1\"}]}"),
-            "[the options or variables of a SQL magic in App.ipynb]"));
+            "[]"),
+        arguments(
+            Map.of("App.py", "# Databricks notebook source\n# MAGIC %sql\n# MAGIC DELETE FROM t"),
+            "[]"));
   }
 
   @ParameterizedTest

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.lakelab.page.ExpectedOutput;
+import io.lakelab.program.Output;
+import io.lakelab.table.Column;
+import io.lakelab.table.Rows;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -55,7 +59,9 @@ class OutputComparisonTest {
   void aClaimIsJudgedAsATable(String code, String shown, String complaint) {
     OutputComparison verdict =
         OutputComparison.on(
-            new ExpectedOutput(1, shown.lines().toList(), true, null), code, PRINTED, List.of());
+            new ExpectedOutput(1, shown.lines().toList(), true, null),
+            code,
+            List.of(new Output.Text(PRINTED)));
     assertThat(verdict.compared()).isTrue();
     if (complaint.isEmpty()) {
       assertThat(verdict.failure()).isNull();
@@ -70,15 +76,36 @@ class OutputComparisonTest {
         new ExpectedOutput(1, List.of("main  BRANCH  1234567890123456789"), true, null);
     String printed = "main BRANCH 987654321098765432\n";
 
-    assertThat(OutputComparison.on(claim, "SELECT * FROM db.t.refs", printed, List.of()).failure())
+    assertThat(
+            OutputComparison.on(claim, "SELECT * FROM db.t.refs", List.of(new Output.Text(printed)))
+                .failure())
         .isNull();
     assertThat(
             OutputComparison.on(
-                    claim, "SELECT * FROM db.t.refs", printed.replace("BRANCH", "TAG"), List.of())
+                    claim,
+                    "SELECT * FROM db.t.refs",
+                    List.of(new Output.Text(printed.replace("BRANCH", "TAG"))))
                 .failure())
         .isNotNull();
-    assertThat(OutputComparison.on(claim, "SELECT * FROM db.t", printed, List.of()).failure())
+    assertThat(
+            OutputComparison.on(claim, "SELECT * FROM db.t", List.of(new Output.Text(printed)))
+                .failure())
         .isNotNull();
+  }
+
+  @Test
+  void aResultIsJudgedByItsRowsAndNotByItsText() {
+    Rows rows = new Rows(List.of(new Column("id", "int"), new Column("tags", "string")));
+    rows.add(List.of(1, "[a]"));
+    rows.add(List.of(2, "[b, null]"));
+    List<Output> shown =
+        List.of(new Output.Table("no table", Output.Table.Style.SPARK, rows, 1, false));
+    Function<String, ExpectedOutput> page =
+        row -> new ExpectedOutput(1, List.of("| id | tags |", "|--|--|", row, "..."), true, null);
+
+    assertThat(OutputComparison.on(page.apply("| 2 | [b, NULL] |"), "", shown).failure()).isNull();
+    assertThat(OutputComparison.on(page.apply("| 3 | [b, NULL] |"), "", shown).failure().message())
+        .contains("1 rows that the code did not give");
   }
 
   @Test
@@ -87,8 +114,7 @@ class OutputComparisonTest {
             OutputComparison.on(
                     new ExpectedOutput(1, List.of("Loading...", "Rows loaded: 406"), true, null),
                     "",
-                    "Loading...\nRows loaded: 407\n",
-                    List.of())
+                    List.of(new Output.Text("Loading...\nRows loaded: 407\n")))
                 .failure())
         .isNotNull();
   }
@@ -100,8 +126,7 @@ class OutputComparisonTest {
                     new ExpectedOutput(
                         1, List.of("| Where | Name |", "|--|--|", "| Jupyter | my |"), false, null),
                     "SELECT",
-                    PRINTED,
-                    List.of())
+                    List.of(new Output.Text(PRINTED)))
                 .compared())
         .isFalse();
   }
