@@ -16,6 +16,7 @@ WORKDIR /home/lakelab/kit
 
 # One run of each kind fills the cache. The class archives are written just after it ends.
 RUN ./lakelab handout features/upload-register/handout.md --lab upload-register --trusted \
+ && printf '~~~python\nimport pyiceberg\n~~~\n' > /tmp/packages.md && ./lakelab handout /tmp/packages.md --trusted \
  && timeout 600 sh -c 'while ls ~/.cache/lakelab/archives/*/dump.args >/dev/null 2>&1; do sleep 1; done' \
  && micromamba clean --all --yes --quiet \
  && rm -rf reports/handout

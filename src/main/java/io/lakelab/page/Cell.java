@@ -29,7 +29,7 @@ public record Cell(Kind kind, String code, String file, int line) {
     SCRIPT,
     /** A notebook's cell, which IPython runs. */
     PYTHON,
-    /** The same from Databricks, whose SQL has more than Spark's. */
+    /** The same from Databricks, where there is more SQL than Spark's, and tables of its own. */
     DATABRICKS,
     SPARK_SQL,
     TRINO_SQL

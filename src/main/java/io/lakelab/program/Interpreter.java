@@ -14,12 +14,15 @@ import io.lakelab.page.Cell;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
+import io.lakelab.table.Rows;
+import io.lakelab.table.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One learner's Python with its Spark, and their connection to Trino. */
 public final class Interpreter implements AutoCloseable {
@@ -30,10 +33,7 @@ public final class Interpreter implements AutoCloseable {
 
   private static final int MOST_ROWS_FROM_TRINO = 100_001;
 
-  /** What Spark says to SQL that Databricks may well run. */
-  private static final Pattern BEYOND_SPARK =
-      Pattern.compile(
-          "ParseException|UnsupportedOperationException|\\[(UNRESOLVED_ROUTINE|UNRESOLVABLE_TABLE_VALUED_FUNCTION|UNBOUND_SQL_PARAMETER|REQUIRES_SINGLE_PART_NAMESPACE|NOT_SUPPORTED|UNSUPPORTED)");
+  private static final long MOST_CHARACTERS_FROM_TRINO = 16L << 20;
 
   /** Trino's catalog names are global, so programs take turns with them. */
   private static final Object TRINO_TURN = new Object();
@@ -133,9 +133,9 @@ public final class Interpreter implements AutoCloseable {
               .orElse("");
       Failure failure = EngineError.of(mishap.engine(), mishap.causes()).failure();
       errors.add(new CodeError(file, line, code, failure, mishap.swallowed()));
-      if (cell.kind() == Cell.Kind.DATABRICKS
-          && mishap.causes().stream().anyMatch(BEYOND_SPARK.asPredicate())) {
-        blocked.add("SQL that only Databricks may know, at %s, line %d".formatted(file, line));
+      if (cell.kind() == Cell.Kind.DATABRICKS && mishap.engine().equals("Spark")) {
+        blocked.add(
+            "SQL or tables that only Databricks may know, at %s, line %d".formatted(file, line));
       }
 
       NOT_HERE
@@ -168,17 +168,9 @@ public final class Interpreter implements AutoCloseable {
       JdbcSession trino = (JdbcSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();
       try {
-        Answer answer =
-            trino.run(
-                query.sql(), end.minus(used), Math.min(query.mostRows(), MOST_ROWS_FROM_TRINO));
-        Map<String, Object> fields =
-            new HashMap<>(
-                Map.of(
-                    "columns", answer.rows().columns(),
-                    "rows", Streams.stream(answer.rows()).map(OutputJson::write).toList(),
-                    "text", TrinoCliFormat.asTrino(query.sql(), answer, config.rowsShown())));
-        answer.affected().ifPresent(count -> fields.put("affected", count));
-        return fields;
+        int mostRows = Math.min(query.mostRows(), MOST_ROWS_FROM_TRINO);
+        return fields(query.sql(), trino.run(query.sql(), end.minus(used), mostRows), mostRows);
+
       } catch (EngineError error) {
         if (error.failure().exit() == Exit.UNREACHABLE) {
           throw error;
@@ -193,5 +185,30 @@ public final class Interpreter implements AutoCloseable {
         lake.journal().drain();
       }
     }
+  }
+
+  private Map<String, Object> fields(String sql, Answer answer, int mostRows) {
+    Rows kept = new Rows(answer.rows().columns());
+    long characters = 0;
+    for (List<@Nullable Object> row : answer.rows()) {
+      characters += Values.print(row).length();
+      if (characters > MOST_CHARACTERS_FROM_TRINO) {
+        break;
+      }
+      kept.add(row);
+    }
+    Map<String, Object> fields =
+        new HashMap<>(
+            Map.of(
+                "columns", kept.columns(),
+                "rows", Streams.stream(kept).map(OutputJson::write).toList(),
+                "isCut", kept.size() >= mostRows || kept.size() < answer.rows().size(),
+                "text",
+                    TrinoCliFormat.asTrino(
+                        sql,
+                        new Answer(Engine.TRINO, kept, answer.affected()),
+                        config.rowsShown())));
+    answer.affected().ifPresent(count -> fields.put("affected", count));
+    return fields;
   }
 }

@@ -35,6 +35,16 @@ public sealed interface Output {
   /** The plain value that a cell ended in, in the forms that a table's cell has. */
   record Value(String text, @Nullable Object value) implements Output {}
 
+  /**
+   * The place of what a harmless command, such as an install, would have printed had it been run.
+   */
+  record PassedOver() implements Output {
+    @Override
+    public String text() {
+      return "";
+    }
+  }
+
   /** A chart, as a PNG file in Base64. */
   record Picture(String png) implements Output {
     @Override

@@ -33,6 +33,7 @@ final class OutputJson {
     return switch (node.required("kind").asText()) {
       case "table" -> table(node, text);
       case "value" -> new Output.Value(text, value(node.required("value")));
+      case "passedOver" -> new Output.PassedOver();
       case "picture" -> {
         String png =
             Base64.getEncoder()

@@ -172,6 +172,9 @@ public final class ProgramRuntime {
               Stream.concat(Stream.of(runner), found.borrowed().stream())
                   .map(Path::toString)
                   .collect(joining(File.pathSeparator)),
+              // Arrow's own allocator crashes once the thread that first imported it has ended.
+              "ARROW_DEFAULT_MEMORY_POOL",
+              "system",
               "MPLBACKEND",
               "Agg",
               "PYTHONDONTWRITEBYTECODE",

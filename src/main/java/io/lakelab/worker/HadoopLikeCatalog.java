@@ -7,7 +7,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /**
@@ -31,14 +30,13 @@ public final class HadoopLikeCatalog extends RESTCatalog {
 
   @Override
   public Table loadTable(TableIdentifier name) {
-    try {
+    if (name.namespace().length() != 1 || MetadataTableType.from(name.name()) == null) {
       return super.loadTable(placed(name));
-    } catch (NoSuchTableException e) {
-      if (name.namespace().length() == 1 && MetadataTableType.from(name.name()) != null) {
-        return super.loadTable(TableIdentifier.of(ROOT, name.namespace().level(0), name.name()));
-      }
-      throw e;
     }
+    return super.loadTable(
+        super.tableExists(name)
+            ? name
+            : TableIdentifier.of(ROOT, name.namespace().level(0), name.name()));
   }
 
   @Override

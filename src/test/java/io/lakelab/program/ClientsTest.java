@@ -94,6 +94,12 @@ class ClientsTest {
                 print(spark.table("my.birds.seen").count())
                 """))
         .isEqualTo("1 [['kim_lake.x', Decimal('1.5')], ['rook', Decimal('1.5')]] name\n2\n");
+    assertThat(
+            printed(
+                "%sql trino://kim@127.0.0.1:1/kim_lake/birds\n"
+                    + "rows = %sql SELECT max(n) FROM seen\n"
+                    + "print(rows[0])"))
+        .endsWith("(11,)\n");
     assertThat(tenant.commits()).extracting(Commit::byTrino).containsExactly(false, false, true);
     assertThat(run("%%trino\nSELECT sum(n) AS n FROM kim_lake.birds.seen").outputs())
         .singleElement()
@@ -109,6 +115,7 @@ class ClientsTest {
                 """
                 import boto3, duckdb
                 s3 = boto3.client("s3", endpoint_url=URL, aws_access_key_id="mine", aws_secret_access_key="mine")
+                s3.create_bucket(Bucket="mine")
                 s3.download_file("mine", "raw/customers.csv", "copy.csv")
                 s3.upload_file("copy.csv", "mine", "notes/copy.csv")
                 print(spark.read.text("s3a://mine/notes/copy.csv").count(), duckdb.sql("SELECT count(*) FROM 'data/customers.csv'").fetchone())
@@ -132,9 +139,10 @@ class ClientsTest {
         .contains("ForbiddenError");
     assertThat(
             errorOf(
-                "import trino; trino.dbapi.connect('127.0.0.1', PORT).cursor().execute('CREATE"
-                    + " SCHEMA iceberg.x')"))
+                "import trino; trino.dbapi.connect('127.0.0.1', PORT).cursor().execute('SHOW"
+                    + " SCHEMAS FROM demouser_lake_classmate')"))
         .startsWith("Trino failed");
+
     assertThat(errorOf("%trino CREATE CATALOG more USING iceberg")).contains("Access Denied");
     assertThat(
             errorOf(
@@ -187,6 +195,9 @@ class ClientsTest {
   }
 
   private static CellOutcome run(String code) {
-    return python.run(new Cell(Cell.Kind.PYTHON, code, "a.ipynb", 1), Duration.ofMinutes(1));
+    CellOutcome outcome =
+        python.run(new Cell(Cell.Kind.PYTHON, code, "a.ipynb", 1), Duration.ofMinutes(1));
+    assertThat(outcome.stop()).as(code).isNull();
+    return outcome;
   }
 }

@@ -161,7 +161,7 @@ class NotebookTest {
         "dbutils.widgets.text('limit', ''); dbutils.widgets.get('limit')|the value of the widget"
             + " limit",
         "from google.colab import sheets|google.colab.sheets",
-        "%sql\\nOPTIMIZE t|SQL that only Databricks may know"
+        "%sql\\nOPTIMIZE t|SQL or tables that only Databricks may know"
       })
   void aFormThatIsNotUnderstoodIsNamed(String code, String name) {
     assertThat(run(code.replace("\\n", "\n")).blocked()).anyMatch(named -> named.startsWith(name));

@@ -82,8 +82,9 @@ final class GuardedStore implements InvocationHandler {
         return new PageSetImpl<>(
             rights.buckets().stream().map(GuardedStore::listed).toList(), null);
       } else if (name.equals("createContainerInLocation")) {
+        // As in us-east-1, making a bucket that one has succeeds.
         folder(rights, arguments[1]);
-        return false;
+        return true;
       }
       guard(rights, name, arguments);
     }

@@ -34,10 +34,13 @@ public record OutputComparison(
   public static OutputComparison on(ExpectedOutput claim, String code, List<Output> outputs) {
     List<OutputPart> claimed = OutputParser.parse(claim.lines());
     PrintedParts all = PrintedParts.of(outputs);
+    // All that the page shows may be what a command prints that is not run.
+    boolean onlyCommands = all.parts().isEmpty() && outputs.contains(new Output.PassedOver());
     List<OutputPart> printed = new ArrayList<>(all.parts());
     Map<OutputPart, OutputPart> complete = all.complete();
 
     if (claimed.isEmpty()
+        || onlyCommands
         || (!claim.certain() && claimed.stream().noneMatch(part -> isAbout(part, printed)))) {
       return new OutputComparison(false, null, claim.lines());
     }

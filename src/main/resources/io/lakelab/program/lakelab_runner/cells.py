@@ -14,6 +14,7 @@ from typing import Any
 
 from pyspark import SparkContext
 from pyspark.sql import SQLContext
+from pyspark.sql.functions import udf
 
 from . import source
 from .clients import Boto, PyIceberg, TrinoClient
@@ -59,7 +60,7 @@ class Cells:
         Colab(self._parameters, self._errors, files).install(imports)
         PyIceberg(job).install(imports)
         Boto(job, files).install(imports)
-        TrinoClient(job, self._engines, self._errors).install(imports)
+        TrinoClient(self._engines).install(imports)
         sys.path.insert(0, str(Path.cwd()))
 
     def run(self, cell: dict[str, Any], seconds: float) -> dict[str, Any]:
@@ -139,6 +140,8 @@ class Cells:
             "sc": lambda: session().sparkContext,
             "sqlContext": lambda: SQLContext(session().sparkContext, session()),
         }
+        if self._cell["kind"] == "DATABRICKS":
+            makers.update(sql=lambda: session().sql, table=lambda: session().table, udf=lambda: udf)
         for name, make in makers.items():
             if name not in vars(self._main) and source.expects(tree, name):
                 vars(self._main)[name] = make()

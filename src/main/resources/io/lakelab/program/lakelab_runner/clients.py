@@ -5,7 +5,6 @@ import os
 from typing import Any
 
 from .engines import Engines
-from .errors import Errors
 from .files import Files
 from .imports import Imports
 
@@ -104,33 +103,21 @@ class Boto:
                 ),
             )
             for operation in ("GetObject", "HeadObject"):
-                client.meta.events.register(
-                    f"before-parameter-build.s3.{operation}", functools.partial(self._find, client)
-                )
+                client.meta.events.register(f"before-parameter-build.s3.{operation}", self._find)
             return client
 
         module.Session.create_client = create_client
 
-    def _find(self, client: Any, params: dict[str, Any], **event: Any) -> None:
-        bucket, key = params.get("Bucket"), params.get("Key")
-
-        def exists(url: str) -> bool:
-            listing = client.list_objects_v2(Bucket=bucket, Prefix=key, MaxKeys=1)
-            return any(entry["Key"] == key for entry in listing.get("Contents", []))
-
-        if found := self._files.key(f"s3://{bucket}/{key}", exists):
+    def _find(self, params: dict[str, Any], **event: Any) -> None:
+        if found := self._files.key(f"s3://{params.get('Bucket')}/{params.get('Key')}"):
             params["Key"] = found
 
 
 class TrinoClient:
     """A query goes to the kit in place of a server, and comes back finished."""
 
-    def __init__(self, job: dict[str, Any], engines: Engines, errors: Errors) -> None:
-        self._kept_names = {job["sharedCatalog"], "system"}
-        self._catalog: str = job["catalog"]
+    def __init__(self, engines: Engines) -> None:
         self._engines = engines
-        self._errors = errors
-        self._in_use: tuple[str | None, str | None] = (None, None)
 
     def install(self, imports: Imports) -> None:
         imports.after("trino.dbapi", self._lead)
@@ -154,7 +141,7 @@ class TrinoClient:
 
         def run(query: Any, *headers: Any, **named: Any) -> Any:
             session = query._request._client_session
-            self._use(session.catalog, session.schema)
+            self._engines.use_in_trino(session.catalog, session.schema)
             answer = self._engines.all_from_trino(query.query, refusal)
             counts = answer.affected is not None
             columns = [{"name": "rows", "type": "bigint"}] if counts else answer.columns
@@ -167,17 +154,6 @@ class TrinoClient:
         dbapi.Connection.__init__ = connected
         dbapi.Cursor.execute = executed
         TrinoQuery.execute = run
-
-    def _use(self, catalog: str | None, schema: str | None) -> None:
-        """A client may name a schema before it makes it, and USE may not."""
-        if catalog is None or (catalog, schema) == self._in_use:
-            return
-        real = catalog if catalog in self._kept_names else self._catalog
-        with self._errors.forgiven():
-            self._engines.all_from_trino(f'USE "{real}".information_schema', Exception)
-            if schema is not None:
-                self._engines.all_from_trino(f'USE "{real}"."{schema}"', Exception)
-            self._in_use = (catalog, schema)
 
 
 def _described(name: str, type: str) -> dict[str, Any]:

@@ -40,6 +40,7 @@ class Engines:
         self._errors = errors
         self._outputs = outputs
         self._redirect = redirect
+        self._in_use: tuple[str | None, str | None] = (None, None)
 
     @staticmethod
     def session() -> SparkSession:
@@ -57,13 +58,25 @@ class Engines:
 
     def show(self, answer: Answer) -> None:
         if answer.affected is None:
-            shown = self._outputs.rows_shown
-            self._outputs.table("TRINO", answer.text, answer.columns, answer.rows, shown)
+            rows, shown = answer.rows[: self._outputs.rows_kept], self._outputs.rows_shown
+            more = answer.is_cut or len(rows) < len(answer.rows)
+            self._outputs.table("TRINO", answer.text, answer.columns, rows, shown, more=more)
         else:
             print(answer.text, end="")
 
     def for_trino(self, statement: str) -> str:
         return self._redirect.statement(statement, "'")
+
+    def use_in_trino(self, catalog: str | None, schema: str | None) -> None:
+        """Takes a connection's defaults. It may name a schema before that is made; USE may not."""
+        if not catalog or (catalog, schema) == self._in_use:
+            return
+        real = self._redirect.catalog(catalog)
+        with self._errors.forgiven():
+            self._ask(f'USE "{real}".information_schema', 1, TrinoError)
+            if schema:
+                self._ask(f'USE "{real}"."{schema}"', 1, TrinoError)
+            self._in_use = (catalog, schema)
 
     def all_from_trino(self, statement: str, error: Callable[[str], Exception]) -> Answer:
         answer = self._ask(statement, MOST_ROWS_FROM_TRINO + 1, error)
@@ -83,5 +96,5 @@ class Engines:
             self._errors.engine_failed("Trino", answer["causes"], failure)
             raise failure
         rows = values.read(answer["rows"])
-        is_cut = len(rows) >= most_rows
+        is_cut = answer["isCut"]
         return Answer(answer["columns"], rows, answer.get("affected"), answer["text"], is_cut)

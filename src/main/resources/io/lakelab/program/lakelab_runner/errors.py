@@ -40,7 +40,9 @@ class Errors:
             try:
                 return answer(*arguments, **named)
             except Py4JJavaError as error:
-                self.engine_failed("Spark", _java_causes(error), error)
+                # PySpark reads the name of a type by trial and error.
+                if all(f.name != "_parse_datatype_string" for f in traceback.extract_stack()):
+                    self.engine_failed("Spark", _java_causes(error), error)
                 raise
 
         # PySpark wraps this function when a session starts, and so wraps the watch.

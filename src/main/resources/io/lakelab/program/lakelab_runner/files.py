@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from pyspark import SparkContext
-from pyspark.sql import DataFrameReader, SparkSession
+from pyspark.sql import DataFrameReader
 
 from . import sql_text
 from .imports import Imports
@@ -40,9 +40,9 @@ class Files:
     def __init__(self, job: dict[str, Any]) -> None:
         self.data: list[dict[str, str]] = job["dataFiles"]
         self._mounts: dict[str, str] = job["mounts"]
-        self._bucket: str = job["values"]["bucket"]
+        self._values: dict[str, str] = job["values"]
         self._shared_bucket: str = job["sharedBucket"]
-        self._in_any_bucket: bool = not job["isHandout"]
+        self._is_handout: bool = job["isHandout"]
 
     def install(self, imports: Imports) -> None:
         _lead(DataFrameReader, SPARK_READERS, self.for_spark)
@@ -64,28 +64,43 @@ class Files:
 
     def local(self, path: str) -> str:
         """Where Python should read."""
-        copy = self._mounted(path)
-        if copy is None and (file := self._named(path)) and not self._is_fixed(path):
-            copy = file["copy"]
-        return path if copy is None or _exists(re.sub("^file:/*", "/", path)) else copy
+        copy = self._mounted(path) or (self._named(path) or {}).get("copy")
+        return path if copy is None or self._stays(path) else copy
 
     def for_spark(self, path: str) -> str:
         if not IN_A_BUCKET.match(path):
             return self.local(path)
-        key = self.key(path, _is_in_storage)
-        return path if key is None else f"s3a://{self._bucket}/{key}"
+        key = self.key(path)
+        return path if key is None else f"s3a://{self._values['bucket']}/{key}"
 
-    def key(self, url: str, exists: Callable[[str], bool]) -> str | None:
+    def key(self, url: str) -> str | None:
         """The key of the lab's file, if that is what a URL names and it is somewhere else."""
         file = self._named(url)
-        if file is None or self._is_fixed(url) or url.split("/", 3)[3] == file["key"]:
-            return None
-        return None if exists(url) else file["key"]
+        is_elsewhere = file is not None and url.split("/", 3)[3] != file["key"]
+        return file["key"] if file and is_elsewhere and not self._stays(url) else None
 
-    def _is_fixed(self, path: str) -> bool:
+    def _stays(self, path: str) -> bool:
         """The shared bucket is not the learner's, and a handout must name the lab's own place."""
         url = IN_A_BUCKET.match(path)
-        return url is not None and (url[1] == self._shared_bucket or not self._in_any_bucket)
+        if url is None:
+            return _exists(re.sub("^file:/*", "/", path))
+        if url[1] == self._shared_bucket:
+            return True
+        if any(url[2] == file["key"] for file in self.data):
+            return self._is_handout and url[1] != self._values["bucket"]
+        return self._is_handout or self._is_stored(url[2])
+
+    def _is_stored(self, key: str) -> bool:
+        from pyarrow import fs
+
+        store = fs.S3FileSystem(
+            endpoint_override=self._values["endpoint"],
+            region=self._values["region"],
+            access_key=self._values["access-key"],
+            secret_key=self._values["secret-key"],
+        )
+        found = store.get_file_info(f"{self._values['bucket']}/{os.path.normpath(key).lstrip('/')}")
+        return bool(found.type != fs.FileType.NotFound)
 
     def _named(self, path: str) -> dict[str, str] | None:
         """Of files with the same name, the one whose folders agree furthest with the path."""
@@ -120,12 +135,6 @@ class Files:
         for owner in (duckdb, duckdb.DuckDBPyConnection):
             _lead(owner, DUCKDB_READERS, self.local)
             _lead(owner, ["sql", "query", "execute"], located, lists=False)
-
-
-def _is_in_storage(url: str) -> bool:
-    context = SparkSession.builder.getOrCreate().sparkContext
-    path = context._jvm.org.apache.hadoop.fs.Path(re.sub("^s3n?:", "s3a:", url))
-    return bool(path.getFileSystem(context._jsc.hadoopConfiguration()).exists(path))
 
 
 def _lead(owner: Any, names: list[str], find: Callable[[str], str], *, lists: bool = True) -> None:

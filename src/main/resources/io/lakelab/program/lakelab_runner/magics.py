@@ -102,6 +102,7 @@ class SqlMagics:
         self._databricks = databricks
         self._goes_on = goes_on
         self._connection = "spark"
+        self._defaults: list[str | None] = [None, None]
 
     def install(self) -> None:
         for name, run in {
@@ -170,8 +171,10 @@ class SqlMagics:
             self._connection = "spark"
         elif "://" in word[1]:
             self._connection = word[1].split(":")[0]
+            self._defaults = [*word[1].split("?")[0].split("/")[3:], None, None][:2]
         elif library in ("trino", "duckdb", "sqlite3", "sqlalchemy"):
             self._connection = library
+            self._defaults = [getattr(target, name, None) for name in ("catalog", "schema")]
         else:
             return line
         return line[word.end() :]
@@ -198,6 +201,7 @@ class SqlMagics:
             try:
                 with self._errors.at(*self._shell.place_of(statement)):
                     if engine == "trino":
+                        self._engines.use_in_trino(*self._defaults)
                         result = self._engines.show_from_trino(statement)
                     else:
                         result = self._in_spark(statement, options if is_last else {})

@@ -18,15 +18,16 @@ from traitlets.config import Config
 from .errors import Errors
 from .outputs import Outputs
 
-# Installs, and commands that only look. What a notebook installs comes from the lab's packages.
-HARMLESS_COMMAND = re.compile(
-    r"\s*(sudo\s+)?(\S*pip3?|\S*python\S*\s+-m\s+pip|\{sys.executable}\s+-m\s+pip|uv\s+pip"
-    r"|conda|mamba|apt|apt-get|ls|pwd|echo|head|tail|cat|wc|grep|which|\S+\s+--?version)(\s.*)?",
-    re.DOTALL,
+# What a notebook installs comes from the lab's packages.
+INSTALLS = re.compile(
+    r"\s*(sudo\s+)?(\S*pip3?|(\S*python\S*|\{sys.executable})\s+-m\s+pip|uv\s+pip"
+    r"|conda|mamba|apt|apt-get)(\s|$)"
 )
+ONLY_PRINTS = re.compile(r"\s*(ls|pwd|echo|head|tail|cat|wc|grep|which|\S+\s+--?version)(\s|$)")
 BETWEEN_COMMANDS = re.compile(r"&&|\|\|?|;")
 WRITES_A_FILE = re.compile(r"\s>>?(?![=&]|\s*/dev/null)")
-PASSED_OVER = {"pip", "conda", "mamba", "micromamba", "uv", "matplotlib", "autoreload", "aimport"}
+INSTALLERS = {"pip", "conda", "mamba", "micromamba", "uv"}
+SETTINGS = {"matplotlib", "autoreload", "aimport"}
 SHELLS = {"sx", "system", "sc", "!", "script", "sh", "bash"}
 TIMEIT_OPTIONS = re.compile(r"^(\s*-([nrp]\s*\d+|[tcqo]))*")
 
@@ -101,8 +102,14 @@ class Shell(InteractiveShell):
 
     def system(self, command: str) -> None:
         parts = BETWEEN_COMMANDS.split(re.sub(r"""'[^']*'|"[^"]*\"""", "_", command))
-        if not all(HARMLESS_COMMAND.fullmatch(p) and not WRITES_A_FILE.search(p) for p in parts):
+        is_harmless = all(
+            (INSTALLS.match(part) or ONLY_PRINTS.match(part)) and not WRITES_A_FILE.search(part)
+            for part in parts
+        )
+        if not is_harmless:
             self.errors.blocked(f"the command !{command}")
+        else:
+            self.outputs.passed_over()
 
     def getoutput(self, command: str, *arguments: Any, **named: Any) -> list[str]:
         self.errors.blocked(f"the output of the command !{command}")
@@ -111,8 +118,10 @@ class Shell(InteractiveShell):
     def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
         if name in ("load_ext", "reload_ext"):
             self.extensions.update(line.split()[:1])
-        elif name in PASSED_OVER or name == "cd" and not os.path.isdir(line.strip("'\" ")):
+        elif name in SETTINGS:
             pass
+        elif name in INSTALLERS or name == "cd" and not os.path.isdir(line.strip("'\" ")):
+            self.outputs.passed_over()
         elif name == "timeit":
             return self.run_line_magic("time", TIMEIT_OPTIONS.sub("", line), _stack_depth + 1)
         elif name in SHELLS or self.find_line_magic(name) is None:

@@ -87,6 +87,10 @@ class Outputs:
             if not self._show_rich(thing):
                 print(thing if isinstance(thing, str) else self.as_text(thing))
 
+    def passed_over(self) -> None:
+        """Marks the place of what a command that is not run would have printed."""
+        self._add("", {"kind": "passedOver"})
+
     def shown_already(self, thing: object) -> None:
         """A magic shows its result, and also returns it."""
         self._already_shown = thing
@@ -104,13 +108,6 @@ class Outputs:
             with self._errors.forgiven():
                 content = {"kind": "value", "value": values.write(value)}
             self._add(self.as_text(value) + "\n", content)
-
-    def table(
-        self, style: str, text: str, columns: list[dict[str, str]], rows: list[Any], shown: int
-    ) -> None:
-        """A result, of whose rows the text has the first. One row too many says there are more."""
-        kept = min(len(rows), self.rows_kept)
-        self._table(style, text, columns, rows[:kept], shown, more=len(rows) > kept)
 
     def drain(self) -> list[dict[str, Any]]:
         if "matplotlib.pyplot" in sys.modules:
@@ -156,7 +153,7 @@ class Outputs:
         else:
             text = _box(frame.columns, rows, shown, width)
         style = "OTHER" if vertical else "SPARK"
-        self._table(style, text, columns, rows[:kept], shown, more=len(rows) > kept)
+        self.table(style, text, columns, rows[:kept], shown, more=len(rows) > kept)
 
     def _show_pandas(self, thing: Any) -> None:
         text = repr(thing) + "\n"
@@ -169,11 +166,12 @@ class Outputs:
                 for name, kind in frame.dtypes.items()
             ]
             rows = frame.astype(object).where(frame.notna(), None).values.tolist()
-            self.table("OTHER", text, columns, rows, len(rows))
+            more = len(rows) > self.rows_kept
+            self.table("OTHER", text, columns, rows[: self.rows_kept], len(rows), more=more)
             return
         print(text, end="")
 
-    def _table(
+    def table(
         self,
         style: str,
         text: str,
@@ -183,6 +181,7 @@ class Outputs:
         *,
         more: bool,
     ) -> None:
+        """A result, of whose rows the text shows the first."""
         content = {"kind": "table", "style": style, "columns": columns, "more": more}
         self._add(text, {**content, "rows": values.write(rows), "shown": min(shown, len(rows))})
 

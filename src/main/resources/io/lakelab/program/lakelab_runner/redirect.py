@@ -91,6 +91,10 @@ class Redirect:
         """A name, with the learner's own catalog named as the lab's."""
         return self._own_names.sub(self._real_name, name)
 
+    def catalog(self, name: str) -> str:
+        """The catalog that a connection's default stands for."""
+        return name if name in (self._shared, "system") else self._real_name
+
     def statement(self, statement: str, value_quotes: str) -> str:
         """The same for the names in a statement. Its values stay as they are."""
         code = sql_text.without_comments(statement)

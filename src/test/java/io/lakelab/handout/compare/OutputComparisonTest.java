@@ -109,6 +109,17 @@ class OutputComparisonTest {
   }
 
   @Test
+  void theOutputOfACommandThatIsPassedOverIsNotCompared() {
+    ExpectedOutput claim = new ExpectedOutput(1, List.of("Successfully installed"), true, null);
+    assertThat(OutputComparison.on(claim, "", List.of(new Output.PassedOver())).compared())
+        .isFalse();
+    assertThat(
+            OutputComparison.on(claim, "", List.of(new Output.PassedOver(), new Output.Text("5")))
+                .failure())
+        .isNotNull();
+  }
+
+  @Test
   void aLineThatEndsInDotsExcusesNoOther() {
     assertThat(
             OutputComparison.on(
