@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -75,7 +76,9 @@ final class HandoutCommand extends JobCommand {
                 .formatted(target));
       }
     }
-    Lab chosen = lab(lab).withPackages(packages);
+    Lab named = lab(lab);
+    Lab chosen =
+        named.withPackages(Stream.concat(named.packages().stream(), packages.stream()).toList());
     return HandoutJob.run(
             file,
             chosen,

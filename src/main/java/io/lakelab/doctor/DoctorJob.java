@@ -43,7 +43,7 @@ public final class DoctorJob {
 
   /** A doctor for what a lab needs. The blank lab needs nothing in place beforehand. */
   public DoctorJob(Lab lab, Terminal terminal) {
-    this.lab = lab.limitedTo(PROBE_LIMIT);
+    this.lab = lab.withStepTimeout(PROBE_LIMIT);
     this.terminal = terminal;
   }
 

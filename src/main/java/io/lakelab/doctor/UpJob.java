@@ -56,6 +56,7 @@ public final class UpJob {
       EmbeddedEnvironment environment = new EmbeddedEnvironment(workspace);
       environment.prepare(Map.of(lab, Set.of(Need.TRINO)));
       Endpoints endpoints = environment.endpoints(lab);
+      endpoints.leaseTrino().close();
       LakeSeeder.load(endpoints, lab);
       String settings = connecting(endpoints, lab);
       if (environmentFile != null) {

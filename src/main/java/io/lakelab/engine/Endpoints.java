@@ -50,6 +50,20 @@ public interface Endpoints {
     return false;
   }
 
+  /** The sole use of something, until it is closed. */
+  interface Lease extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /**
+   * Where lakes of the same names share one Trino, points its catalogs at this one. They stay so
+   * until another lake takes the lease.
+   */
+  default Lease leaseTrino() {
+    return () -> {};
+  }
+
   /** Waits until Trino is up. */
   TrinoAccess trino(Role role);
 

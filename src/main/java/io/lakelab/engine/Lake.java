@@ -1,5 +1,6 @@
 package io.lakelab.engine;
 
+import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.catalog.CatalogAccess;
 import io.lakelab.catalog.CatalogClient;
@@ -12,6 +13,7 @@ import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,6 +42,7 @@ public final class Lake implements AutoCloseable {
   private @Nullable CatalogClient catalog;
   private final TableResolver tableResolver = new TableResolver(this);
 
+  private final Set<String> otherNamespaces = new LinkedHashSet<>();
   private boolean usedCatalog;
   private Role actor = Role.LEARNER;
 
@@ -101,6 +104,20 @@ public final class Lake implements AutoCloseable {
     return lakeNames.namespace();
   }
 
+  /** What one of the handout's namespaces is called in this lake. */
+  public String namespace(String handoutName) {
+    String name = lakeNames.namespaceFor(handoutName);
+    otherNamespaces.add(name);
+    return name;
+  }
+
+  /** The table that a step means by {@code orders} or {@code silver.orders}. */
+  public TableResolver.Name nameOf(String table) {
+    int dot = table.indexOf('.');
+    return new TableResolver.Name(
+        dot < 0 ? namespace() : namespace(table.substring(0, dot)), table.substring(dot + 1));
+  }
+
   /** The lake's folder in the learner's bucket. */
   public Location folder() {
     return new Location(endpoints.account(Role.LEARNER).bucket(), lakeNames.prefix());
@@ -117,7 +134,7 @@ public final class Lake implements AutoCloseable {
 
   /** The full name of one of the lake's tables in an engine. */
   public String table(Engine engine, String name) {
-    return namespaceIn(engine) + "." + engine.identifier(name);
+    return nameOf(name).in(this, engine);
   }
 
   /** Fills in the placeholders of a statement. */
@@ -212,8 +229,9 @@ public final class Lake implements AutoCloseable {
 
   /** All of the lake's tables as they are now. */
   public List<Snapshots> tables() {
-    return catalog().tables(namespace()).stream()
-        .flatMap(name -> tableResolver.load(new TableResolver.Name(namespace(), name)).stream())
+    return Sets.union(Set.of(namespace()), otherNamespaces).stream()
+        .flatMap(tableResolver::tablesOf)
+        .flatMap(name -> tableResolver.load(name).stream())
         .toList();
   }
 
@@ -242,11 +260,11 @@ public final class Lake implements AutoCloseable {
   private String expand(Engine engine, String text, UnaryOperator<String> asName) {
     return Placeholder.fill(
         text,
-        placeholder ->
+        (placeholder, argument) ->
             switch (placeholder) {
               case CATALOG -> asName.apply(catalogIn(engine));
               case ALIAS -> endpoints.aliases().get(0);
-              case NAMESPACE -> namespace();
+              case NAMESPACE -> argument.isEmpty() ? namespace() : namespace(argument);
               case PREFIX -> folder().toString().replaceFirst("/$", "");
               case SHARED_CATALOG -> asName.apply(endpoints.sharedCatalog());
               case SHARED_PREFIX -> sharedFolder().toString().replaceFirst("/$", "");

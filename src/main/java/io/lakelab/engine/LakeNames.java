@@ -21,7 +21,12 @@ public record LakeNames(String namespace, String prefix, WriteScope writes) {
 
   /** The names that were made with a token. */
   public static LakeNames of(String namespace, String token) {
-    return new LakeNames(namespace, token + "/", WriteScope.of(namespace, token));
+    return new LakeNames(namespace, token + "/", WriteScope.of(token));
+  }
+
+  /** What another of the handout's namespaces is called here. */
+  String namespaceFor(String handoutNamespace) {
+    return prefix.isEmpty() ? handoutNamespace : handoutNamespace + "_" + prefix.replace("/", "");
   }
 
   /** The names of the handout, on a lakehouse that was made for the run. */

@@ -4,7 +4,7 @@ import io.lakelab.input.ClosestMatch;
 import io.lakelab.result.LakelabException;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,13 +20,21 @@ public enum Placeholder {
 
   public static final Pattern PATTERN = Pattern.compile("\\$\\{([^}]*)}");
 
-  static String fill(String text, Function<Placeholder, String> values) {
+  /** Each placeholder comes with what follows its colon, which only a namespace may have. */
+  static String fill(String text, BiFunction<Placeholder, String, String> values) {
     return PATTERN
         .matcher(text)
-        .replaceAll(match -> Matcher.quoteReplacement(values.apply(of(match.group()))));
+        .replaceAll(
+            match ->
+                Matcher.quoteReplacement(
+                    values.apply(of(match.group()), match.group(1).replaceFirst("[^:]*:?", ""))));
   }
 
   public static Placeholder of(String written) {
+    if (written.matches("\\$\\{namespace:[a-z_][a-z0-9_]*}")) {
+      return NAMESPACE;
+    }
+
     List<String> known = Stream.of(values()).map(Placeholder::toString).toList();
     if (!known.contains(written)) {
       throw LakelabException.badInput(

@@ -1,6 +1,7 @@
 package io.lakelab.engine;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -12,9 +13,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.apiguardian.api.API;
@@ -97,6 +100,27 @@ public record Snapshots(TableResolver.Name name, TableMetadata metadata) {
     }
     String relation = lake.reader().snapshotRelation(name, snapshot);
     return "SELECT %s FROM %s".formatted(own.sameSchema(as) ? "*" : columns, relation);
+  }
+
+  /** An Iceberg type as Spark's SQL spells it. */
+  public static String typeInSpark(Type type) {
+    return switch (type.typeId()) {
+      case TIMESTAMP -> type.toString().equals("timestamptz") ? "timestamp" : "timestamp_ntz";
+      case UUID -> "string";
+      case FIXED -> "binary";
+      case LIST -> "array<%s>".formatted(typeInSpark(type.asListType().elementType()));
+      case MAP ->
+          "map<%s, %s>"
+              .formatted(
+                  typeInSpark(type.asMapType().keyType()),
+                  typeInSpark(type.asMapType().valueType()));
+      case STRUCT ->
+          type.asStructType().fields().stream()
+              .map(
+                  field -> Engine.SPARK.identifier(field.name()) + ": " + typeInSpark(field.type()))
+              .collect(joining(", ", "struct<", ">"));
+      default -> type.toString();
+    };
   }
 
   public SnapshotHistory history() {

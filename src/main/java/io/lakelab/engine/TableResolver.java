@@ -7,11 +7,11 @@ import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.result.LakelabException;
 import io.lakelab.storage.Location;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
@@ -26,7 +26,7 @@ public final class TableResolver {
   private static final int MOST_TABLES = 200;
 
   private final Lake lake;
-  private final Map<String, Name> standIns = new HashMap<>();
+  private final Map<String, Name> standIns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<Name, Snapshots> seen = new LinkedHashMap<>();
 
   private Predicate<Snapshots> isOwn = table -> true;
@@ -78,7 +78,7 @@ public final class TableResolver {
                     .toList());
   }
 
-  private Stream<Name> tablesOf(String namespace) {
+  Stream<Name> tablesOf(String namespace) {
     return lake.catalog().tables(namespace).stream().map(table -> new Name(namespace, table));
   }
 
@@ -94,13 +94,13 @@ public final class TableResolver {
 
   /** From now on the lab's name means this table. */
   public void standIn(String name, Name table) {
-    standIns.put(name, table);
+    standIns.put(lake.nameOf(name).toString(), table);
   }
 
   /** The table that a short name means. */
   @CanIgnoreReturnValue
   public Snapshots snapshots(String name) {
-    Name standIn = standIns.get(name);
+    Name standIn = standIns.get(lake.nameOf(name).toString());
     Snapshots table =
         (standIn == null ? own(name) : load(standIn)).orElseThrow(() -> missing(name));
     seen.put(table.name(), table);
@@ -109,38 +109,52 @@ public final class TableResolver {
 
   /** The table of this very name, in any letter case, as Spark would find it. */
   public Optional<Snapshots> own(String name) {
+    Name wanted = lake.nameOf(name);
     Optional<Snapshots> table =
-        load(new Name(lake.namespace(), name))
-            .or(() -> named(name, tablesOf(lake.namespace())).findFirst().flatMap(this::load));
+        load(wanted)
+            .or(
+                () ->
+                    named(wanted.table(), tablesOf(wanted.namespace()))
+                        .findFirst()
+                        .flatMap(this::load));
     table.ifPresent(found -> seen.put(found.name(), found));
     return table;
   }
 
   public LakelabException missing(String name) {
-    List<String> tables = lake.catalog().tables(lake.namespace());
+    Name wanted = lake.nameOf(name);
+    Name standIn = standIns.get(wanted.toString());
+    if (standIn != null && name.contains(".")) {
+      return LakelabException.unmet(
+          "There is no table %s. The other checks took %s for it.".formatted(wanted, standIn));
+    }
+    List<String> tables = lake.catalog().tables(wanted.namespace());
     boolean graded = lake.reader().isStill();
     // A scenario's catalog has other people's tables, which are not for its report.
     String elsewhere =
-        named(name, graded ? catalogTables().stream() : Stream.empty())
-            .filter(this::isOwnElsewhere)
+        named(wanted.table(), graded ? catalogTables().stream() : Stream.empty())
+            .filter(this::isOwn)
             .map(" The table %s is in another namespace."::formatted)
             .collect(joining());
     String held = tables.isEmpty() ? "It is empty" : "It holds: " + String.join(", ", tables);
     return LakelabException.unmet(
         "There is no table \"%s\" in the namespace%s. %s.%s"
-            .formatted(name, graded ? " " + lake.namespace() : "", held, elsewhere));
+            .formatted(
+                wanted.table(),
+                graded || name.contains(".") ? " " + wanted.namespace() : "",
+                held,
+                elsewhere));
   }
 
   private static Stream<Name> named(String name, Stream<Name> tables) {
     return tables.filter(table -> table.table().equalsIgnoreCase(name));
   }
 
-  private boolean isOwnElsewhere(Name table) {
-    return !table.namespace().equals(lake.namespace())
-        && lake.reader()
-            .metadata(table)
-            .filter(found -> isOwn(new Snapshots(table, found)))
-            .isPresent();
+  private boolean isOwn(Name table) {
+    return lake.reader()
+        .metadata(table)
+        .filter(found -> isOwn(new Snapshots(table, found)))
+        .isPresent();
   }
 
   /**
@@ -148,7 +162,9 @@ public final class TableResolver {
    * its name.
    */
   public String from(Engine engine, String name) {
-    if (deadline == null && !standIns.containsKey(name) && !lake.reader().isStill()) {
+    if (deadline == null
+        && !standIns.containsKey(lake.nameOf(name).toString())
+        && !lake.reader().isStill()) {
       return lake.table(engine, name);
     }
     Snapshots table = snapshots(name);

@@ -18,7 +18,7 @@ public final class LakeSeeder {
     if (lab.isBlank() || lab.prerequisites().contains(Lab.NAMESPACE)) {
       try (RestCatalogClient catalog =
           new RestCatalogClient(endpoints.account(Role.LEARNER).catalog(), lab.stepTimeout())) {
-        catalog.createNamespace(lab.names().namespace());
+        lab.names().namespaces().forEach(catalog::createNamespace);
       }
     }
   }

@@ -22,10 +22,12 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
+import io.lakelab.solution.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
@@ -54,7 +56,7 @@ final class BatchGrader {
     this.environment = environment;
     this.state = state;
     this.jobs = limits.jobs();
-    this.executions = new SubmissionRunner(lab, environment, workspace, state, limits);
+    this.executions = new SubmissionRunner(rubric, environment, workspace, state, limits);
     this.scorer = new ExecutionScorer(rubric, executions, state, workspace);
   }
 
@@ -137,6 +139,22 @@ final class BatchGrader {
           mark.ifPresent(progress);
           return mark;
         });
+  }
+
+  /** The mark of code that was never a file. It is the lab's own, and so is not tried twice. */
+  StudentGrade grade(Student name, List<Cell> cells) {
+    Submission none = new Submission(name, new TreeMap<>(), "");
+    Execution execution =
+        executions.run(
+            none,
+            new SubmissionCode(cells, "", List.of(), List.of()),
+            ProgramRuntime.Author.SOLUTION);
+    return scorer.mark(name, "", execution, new LeakedCredentials(List.of()));
+  }
+
+  /** Runs the solution that the checks follow, so that its faults are not taken for a student's. */
+  void prepareReference() {
+    executions.reference().ifPresent(Reference::prepare);
   }
 
   private Optional<StudentGrade> attempt(

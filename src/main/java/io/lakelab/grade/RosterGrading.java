@@ -102,7 +102,7 @@ final class RosterGrading implements GradeJob.Source {
         lake.tableResolver().asOf(deadline);
       }
       lake.tableResolver().owning(table -> owners.doubt(entry, table).isEmpty());
-      StudentGrade mark = scorer.score(student, "", lake);
+      StudentGrade mark = scorer.score(student, "", lake, null);
       versions.putAll(environment.versions());
       Optional<String> doubt =
           lake.tableResolver().seen().stream()

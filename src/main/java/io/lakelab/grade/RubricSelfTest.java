@@ -17,6 +17,7 @@ import io.lakelab.input.ClosestMatch;
 import io.lakelab.input.TextFile;
 import io.lakelab.input.YamlNode;
 import io.lakelab.lab.Lab;
+import io.lakelab.page.Task;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.ReportFolder;
@@ -28,14 +29,19 @@ import io.lakelab.result.Owner;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
 import io.lakelab.scenario.Scenario;
+import io.lakelab.solution.Mutant;
+import io.lakelab.solution.Solution;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -93,13 +99,14 @@ public final class RubricSelfTest {
     List<Submission> right = under("solutions", solutions).toList();
     List<Submission> others = Stream.concat(under("mistakes", mistakes), Stream.of(idle)).toList();
     grader.prepare(Stream.concat(right.stream(), others.stream()).toList());
+    grader.prepareReference();
     Consumer<StudentGrade> progress =
         mark -> workspace.terminal().status("  graded " + mark.student().name());
     List<StudentGrade> marks =
         new ArrayList<>(grader.gradeAll(right, ProgramRuntime.Author.SOLUTION, progress));
     marks.addAll(grader.gradeAll(others, ProgramRuntime.Author.STUDENT, progress));
 
-    List<StudentGrade> wrong = marks.subList(solutions.size(), marks.size() - 1);
+    List<StudentGrade> wrong = new ArrayList<>(marks.subList(solutions.size(), marks.size() - 1));
     List<Check> checks = new ArrayList<>();
     if (solutions.isEmpty()) {
       checks.add(Check.unmet("The lab has a solution", "There is none in solutions/"));
@@ -117,8 +124,39 @@ public final class RubricSelfTest {
     checks.add(
         expect(
             "An empty submission gets nothing", marks.get(marks.size() - 1), BigDecimal.ZERO, ""));
+    for (Mutant mutant : mutants()) {
+      workspace.terminal().status("  trying " + mutant.edit());
+      StudentGrade mark = grader.grade(Student.named("/a wrong solution"), mutant.cells());
+      wrong.add(mark);
+      checks.add(advice(mutant, mark));
+    }
     rubric.checks().forEach(check -> checks.add(canFail(check, wrong)));
     return checks;
+  }
+
+  private List<Mutant> mutants() {
+    Set<String> rules =
+        rubric.checks().stream().map(check -> check.rule().name()).collect(Collectors.toSet());
+    String steps = String.join("\n", rubric.steps());
+    Predicate<Task> isChecked =
+        task ->
+            rules.contains(task.title())
+                || steps.contains('"' + task.answer().orElse(task.title()) + '"');
+    return Solution.of(rubric.lab())
+        .map(solution -> Mutant.of(solution, isChecked))
+        .orElse(List.of());
+  }
+
+  /**
+   * A wrong solution that loses nothing may mean the same as the right one, so it fails nothing.
+   */
+  private static Check advice(Mutant mutant, StudentGrade mark) {
+    return mark.earned().compareTo(mark.maximum()) < 0
+        ? Check.passed("Wrong solutions", mutant.edit() + " loses points")
+        : Check.passed("Wrong solutions", mutant.edit() + " loses nothing")
+            .withReason(
+                "Advice: if that changes the meaning, add rows to the data for which it matters, or"
+                    + " a check.");
   }
 
   /** A mistake that loses everything shows nothing about a single check. */
@@ -126,12 +164,19 @@ public final class RubricSelfTest {
     String name = "Some mistake fails \"%s\"".formatted(check.name());
     boolean shown =
         wrong.stream()
-            .filter(mark -> mark.earned().signum() > 0 || rubric.checks().size() == 1)
+            .filter(
+                mark ->
+                    mark.earned().signum() > 0
+                        || rubric.checks().size() == 1
+                        || rubric.lab().solution() != null)
             .flatMap(mark -> mark.items().stream())
             .anyMatch(item -> item.name().equals(check.name()) && item.status() == Status.FAILED);
     String otherwise =
-        "No submission in mistakes/ that earns any points fails this check, so nothing shows that"
-            + " it can fail";
+        rubric.lab().solution() != null
+            ? "No wrong solution fails this check, so nothing shows that it can fail. Put one that"
+                + " does in mistakes/"
+            : "No submission in mistakes/ that earns any points fails this check, so nothing shows"
+                + " that it can fail";
     return shown
         ? Check.passed("", name)
         : Check.unmet(name, otherwise).withLocation(check.location());

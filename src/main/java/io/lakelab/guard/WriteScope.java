@@ -2,6 +2,7 @@ package io.lakelab.guard;
 
 import com.google.common.base.CharMatcher;
 import io.lakelab.result.LakelabException;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,11 +28,12 @@ public final class WriteScope {
   }
 
   /**
-   * One namespace, in any catalog, and the objects whose keys hold a token that nobody else has.
+   * The namespaces whose names end in a token that nobody else has, and the objects whose keys hold
+   * it.
    */
-  public static WriteScope of(String namespace, String token) {
+  public static WriteScope of(String token) {
     return new WriteScope(
-        namespace::equalsIgnoreCase,
+        namespace -> namespace.toLowerCase(Locale.ROOT).endsWith("_" + token),
         key -> key.contains(token),
         "A scenario writes only to ${catalog}.${namespace}, and below ${prefix}.");
   }

@@ -30,6 +30,7 @@ import io.lakelab.result.Results;
 import io.lakelab.result.Secrets;
 import io.lakelab.result.Status;
 import io.lakelab.sandbox.Sandbox;
+import io.lakelab.solution.Solution;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -73,20 +74,23 @@ public final class HandoutJob {
   }
 
   private HandoutJob(Path file, Lab lab, Map<Path, Path> mounts, Workspace workspace) {
-    this.page = Page.read(file);
+    Page read = Page.read(file);
+    this.page = Solution.of(lab).map(solution -> read.withSolution(solution.tasks())).orElse(read);
     // With no lab to say otherwise, every catalog that the page names is the one lake.
     this.lab =
         lab.isBlank()
-            ? lab.withAliases(
-                page.blocks().stream()
-                    .flatMap(
-                        block ->
-                            Stream.of(CATALOG_NAME, DEFINED_CATALOG)
-                                .flatMap(name -> name.matcher(block.code()).results()))
-                    .map(match -> match.group(1))
-                    .filter(name -> !name.matches("spark_catalog|system"))
-                    .distinct()
-                    .toList())
+            ? lab.withNames(
+                lab.names()
+                    .withAliases(
+                        page.blocks().stream()
+                            .flatMap(
+                                block ->
+                                    Stream.of(CATALOG_NAME, DEFINED_CATALOG)
+                                        .flatMap(name -> name.matcher(block.code()).results()))
+                            .map(match -> match.group(1))
+                            .filter(name -> !name.matches("spark_catalog|system"))
+                            .distinct()
+                            .toList()))
             : lab;
     this.workspace = workspace;
     this.steps = new HiddenSteps(page, this.lab, workspace);
@@ -220,11 +224,14 @@ public final class HandoutJob {
       ProgramRuntime programs,
       Set<Need> needs,
       Consumer<PageRun.Finding> findings) {
-    Tenant.Terms terms = new Tenant.Terms(bucket -> lab.isBlank(), LAKE_BYTES, lab.isBlank());
+    Tenant.Terms terms =
+        new Tenant.Terms(
+            bucket -> lab.isBlank(), LAKE_BYTES, lab.isBlank() || lab.solution() != null);
     try (Tenant tenant =
             environment.tenant(lab, workspace.scratch("lake-" + Secrets.randomHex(4)), terms);
         Interpreter interpreter = programs.start(tenant, program, ProgramRuntime.Author.HANDOUT)) {
       LakeSeeder.load(tenant, lab);
+      tenant.leaseTrino().close();
       if (needs.contains(Need.TRINO)) {
         // A wait for Trino in mid-page could outlast Spark's cache, and hide what a learner would
         // see.

@@ -19,7 +19,7 @@ import io.lakelab.result.Secrets;
 import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
-import io.lakelab.timeline.Timelines;
+import io.lakelab.steps.World;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +66,7 @@ final class HiddenSteps {
         new Lake(endpoints, LakeNames.literal(lab), lab, scenario.needs(), Lake.Keeper.NONE)) {
       return Json.rewritten(
           new ScenarioRunner(lab)
-              .run(List.of(scenario), ScenarioRunner.Host.sharing(lab, lake, new Timelines(lake)))
+              .run(List.of(scenario), ScenarioRunner.Host.sharing(() -> new World(lab, lake)))
               .get(0),
           Check.class,
           text -> onPage(text, scenario.file(), block));

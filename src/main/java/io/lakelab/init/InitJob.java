@@ -7,6 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
 import io.cucumber.datatable.DataTable;
 import io.cucumber.datatable.DataTableFormatter;
+import io.lakelab.init.solution.LabFromSolution;
 import io.lakelab.input.TextFile;
 import io.lakelab.process.Cache;
 import io.lakelab.process.Terminal;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,40 @@ public final class InitJob {
   private InitJob() {}
 
   /** Writes the lab under features/ and fixtures/ in a project's folder. */
-  public static void run(String name, @Nullable Path dataFile, Path project, Terminal terminal) {
+  public static void fromSolution(
+      String name, LabFromSolution.Sources sources, Path project, Terminal terminal) {
+    requireFree(name, project);
+    try (Workspace workspace = workspace(project, terminal)) {
+      Path draft = workspace.scratch("project");
+      List<String> remarks =
+          new LabFromSolution(
+                  sources,
+                  draft.resolve("features/" + name),
+                  draft.resolve("fixtures/" + name),
+                  workspace)
+              .write();
+      // The features come last, since they are what makes it a lab.
+      for (String folder : List.of("fixtures/" + name, "features/" + name)) {
+        FileUtils.moveDirectory(draft.resolve(folder).toFile(), project.resolve(folder).toFile());
+      }
+      terminal.line("Wrote features/%s and fixtures/%1$s.".formatted(name));
+      remarks.forEach(terminal::line);
+      terminal.line(
+          "Next:\n  lakelab release %s\n  lakelab grade %1$s SUBMISSIONS".formatted(name));
+    } catch (IOException e) {
+      throw LakelabException.badInput("Cannot write the lab: " + e);
+    }
+  }
+
+  private static Workspace workspace(Path project, Terminal terminal) {
+    Workspace workspace =
+        new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"));
+    LauncherArchive.keep(workspace);
+    return workspace;
+  }
+
+  private static void requireFree(String name, Path project) {
+
     if (!name.matches("[a-z][a-z0-9]*([-_][a-z0-9]+)*") || name.length() > 40) {
       throw LakelabException.badInput(
           "A lab's name is up to 40 lower-case letters, digits and single hyphens, and starts with a letter. \"%s\" is not."
@@ -46,12 +81,17 @@ public final class InitJob {
             "%s exists already. Choose another name.".formatted(TextFile.show(folder)));
       }
     }
+  }
 
+  /** The same for a lab that loads one file, which is a start for someone without a solution. */
+  public static void fromData(
+      String name, @Nullable Path dataFile, Path project, Terminal terminal) {
+    requireFree(name, project);
+    Path lab = project.resolve("features").resolve(name);
+    Path fixtures = project.resolve("fixtures").resolve(name);
     String table = name.replace('-', '_');
     ImportedFixture data = ImportedFixture.of(dataFile, table);
-    try (Workspace workspace =
-        new Workspace(Cache.standard(), terminal, project.resolve("reports/init/logs"))) {
-      LauncherArchive.keep(workspace);
+    try (Workspace workspace = workspace(project, terminal)) {
       terminal.status("Reading the data with Spark");
       DataSurvey survey = DataSurvey.of(data, workspace);
       Map<String, String> values = values(name, table, survey);

@@ -1,5 +1,6 @@
 package io.lakelab.lab;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 
 /**
@@ -7,11 +8,18 @@ import java.util.List;
  *
  * @param aliases other names that Spark knows the learner's catalog by
  */
+@RecordBuilder
 public record HandoutNames(
     String learner,
     String bucket,
     String catalog,
     List<String> aliases,
-    String namespace,
+    List<String> namespaces,
     String sharedBucket,
-    String sharedCatalog) {}
+    String sharedCatalog)
+    implements HandoutNamesBuilder.With {
+  /** The one that a table's short name is in. */
+  public String namespace() {
+    return namespaces.get(0);
+  }
+}

@@ -2,12 +2,14 @@ package io.lakelab.lab;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lab: its folder and what its lab.yaml says.
@@ -19,7 +21,9 @@ import java.util.stream.Stream;
  * @param packages what learners' Python needs from conda-forge, beyond what it always has
  * @param matrix the versions that a release is checked on
  * @param stepClasses classes with step definitions of the course's own
+ * @param solution null unless the lab's checks follow its solution
  */
+@RecordBuilder
 public record Lab(
     String name,
     Path folder,
@@ -33,7 +37,9 @@ public record Lab(
     SparkIcebergVersions versions,
     List<SparkIcebergVersions> matrix,
     Duration stepTimeout,
-    List<String> stepClasses) {
+    List<String> stepClasses,
+    @Nullable SolutionSettings solution)
+    implements LabBuilder.With {
   public static final String FILE = "lab.yaml";
   public static final String NAMESPACE = "namespace";
   static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofMinutes(2);
@@ -47,7 +53,13 @@ public record Lab(
         NOWHERE,
         "An empty lakehouse",
         new HandoutNames(
-            "learner", "warehouse", "demo", List.of(), "default", "shared-lake", "shared_lake"),
+            "learner",
+            "warehouse",
+            "demo",
+            List.of(),
+            List.of("default"),
+            "shared-lake",
+            "shared_lake"),
         new Fixtures(NOWHERE, Map.of()),
         List.of(),
         Map.of(),
@@ -56,7 +68,8 @@ public record Lab(
         SparkIcebergVersions.pinned(),
         List.of(),
         DEFAULT_STEP_TIMEOUT,
-        List.of());
+        List.of(),
+        null);
   }
 
   public boolean isBlank() {
@@ -64,80 +77,16 @@ public record Lab(
   }
 
   public Lab on(SparkIcebergVersions chosen) {
-    return new Lab(
-        name,
-        folder,
-        title,
-        names,
-        fixtures,
-        prerequisites,
-        parameters,
-        submission,
-        packages,
-        chosen,
-        matrix,
-        stepTimeout,
-        stepClasses);
+    return withVersions(chosen);
   }
 
-  public Lab withAliases(List<String> aliases) {
-    HandoutNames others =
-        new HandoutNames(
-            names.learner(),
-            names.bucket(),
-            names.catalog(),
-            aliases,
-            names.namespace(),
-            names.sharedBucket(),
-            names.sharedCatalog());
-    return new Lab(
-        name,
-        folder,
-        title,
-        others,
-        fixtures,
-        prerequisites,
-        parameters,
-        submission,
-        packages,
-        versions,
-        matrix,
-        stepTimeout,
-        stepClasses);
-  }
-
-  public Lab withPackages(List<String> more) {
-    return new Lab(
-        name,
-        folder,
-        title,
-        names,
-        fixtures,
-        prerequisites,
-        parameters,
-        submission,
-        Stream.concat(packages.stream(), more.stream()).toList(),
-        versions,
-        matrix,
-        stepTimeout,
-        stepClasses);
-  }
-
-  public Lab limitedTo(Duration limit) {
-    return new Lab(
-        name,
-        folder,
-        title,
-        names,
-        fixtures,
-        prerequisites,
-        parameters,
-        submission,
-        packages,
-        versions,
-        matrix,
-        limit,
-        stepClasses);
+  /** The second set of data, if the lab has one. */
+  public Optional<Fixtures> hiddenFixtures() {
+    return solution == null || solution.hiddenData() == SolutionSettings.HiddenData.NONE
+        ? Optional.empty()
+        : Optional.of(
+            new Fixtures(
+                fixtures.folder().resolve(SolutionSettings.HIDDEN_FOLDER), fixtures.keys()));
   }
 
   /** Every feature file, the rubric's too, in a stable order. */

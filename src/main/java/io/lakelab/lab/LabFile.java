@@ -3,7 +3,9 @@ package io.lakelab.lab;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.input.YamlNode;
 import io.lakelab.result.LakelabException;
 import io.lakelab.toolchain.Conda;
@@ -11,8 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads lab.yaml. */
 public final class LabFile {
@@ -43,7 +50,10 @@ public final class LabFile {
                 "versions",
                 "matrix",
                 "step-timeout",
-                "steps");
+                "steps",
+                "solution",
+                "hidden-data",
+                "unstable");
     SparkIcebergVersions versions = versions(yaml.at("versions"), SparkIcebergVersions.pinned());
     Fixtures fixtures = fixtures(folder, yaml.at("fixtures"));
     List<String> possible =
@@ -71,7 +81,8 @@ public final class LabFile {
             ? Duration.ofSeconds(
                 Long.parseLong(timeout.matching("[1-9]\\d{0,4}", "a number of seconds")))
             : Lab.DEFAULT_STEP_TIMEOUT,
-        yaml.at("steps").items().stream().map(LabFile::stepClass).toList());
+        yaml.at("steps").items().stream().map(LabFile::stepClass).toList(),
+        solution(yaml, fixtures));
   }
 
   private static HandoutNames names(YamlNode yaml) {
@@ -83,7 +94,7 @@ public final class LabFile {
             bucket(yaml.at("bucket")),
             identifier(yaml.at("catalog")),
             yaml.at("aliases").items().stream().map(LabFile::identifier).toList(),
-            identifier(yaml.at("namespace")),
+            namespaces(yaml.at("namespace")),
             shared.at("bucket").isPresent() ? bucket(shared.at("bucket")) : blank.sharedBucket(),
             shared.at("catalog").isPresent()
                 ? identifier(shared.at("catalog"))
@@ -94,6 +105,52 @@ public final class LabFile {
       throw shared.error("The shared bucket and catalog need names that are not the learner's.");
     }
     return names;
+  }
+
+  private static List<String> namespaces(YamlNode yaml) {
+    return yaml.items().isEmpty()
+        ? List.of(identifier(yaml))
+        : yaml.items().stream().map(LabFile::identifier).distinct().toList();
+  }
+
+  private static @Nullable SolutionSettings solution(YamlNode yaml, Fixtures fixtures) {
+    YamlNode hidden = yaml.at("hidden-data");
+    if (!yaml.at("solution").isPresent()
+        && !hidden.isPresent()
+        && !yaml.at("unstable").isPresent()) {
+      return null;
+    }
+    SolutionSettings.HiddenData source =
+        SolutionSettings.HiddenData.valueOf(
+            (hidden.isPresent() ? hidden.oneOf(List.of("none", "generated", "supplied")) : "none")
+                .toUpperCase(Locale.ROOT));
+    if (source != SolutionSettings.HiddenData.NONE) {
+      fixtures
+          .keys()
+          .keySet()
+          .forEach(name -> fixture(fixtures, SolutionSettings.HIDDEN_FOLDER + "/" + name, hidden));
+    }
+    Map<String, Set<String>> unstable = new TreeMap<>();
+    yaml.at("unstable")
+        .entries()
+        .forEach(
+            (name, columns) ->
+                unstable.put(
+                    name.toLowerCase(Locale.ROOT),
+                    new TreeSet<>(
+                        Lists.transform(
+                            columns.items(), column -> column.text().toLowerCase(Locale.ROOT)))));
+    return new SolutionSettings(
+        fixture(fixtures, yaml.at("solution").text(), yaml.at("solution")), source, unstable);
+  }
+
+  @CanIgnoreReturnValue
+  private static Path fixture(Fixtures fixtures, String name, YamlNode place) {
+    try {
+      return fixtures.file(name);
+    } catch (LakelabException missing) {
+      throw place.error(missing.failure().message());
+    }
   }
 
   private static Fixtures fixtures(Path lab, YamlNode yaml) {
@@ -109,11 +166,7 @@ public final class LabFile {
               key.matching(
                   "(?!.*(^|/)\\.\\.?(/|$))[^/:][^:]*(?<!/)",
                   "a key inside the bucket, such as uploads/" + name);
-              try {
-                fixtures.file(name);
-              } catch (LakelabException missing) {
-                throw key.error(missing.failure().message());
-              }
+              fixture(fixtures, name, key);
             });
     return fixtures;
   }

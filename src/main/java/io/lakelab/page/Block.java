@@ -27,6 +27,8 @@ public record Block(
     SPARK_SQL,
     TRINO_SQL,
     GHERKIN,
+    /** A place for the code that a task withholds. The block has its title. */
+    SOLUTION,
     OTHER
   }
 

@@ -4,12 +4,17 @@ import io.lakelab.result.LakelabException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
  * Collects a page's blocks in order, giving each the directives before it and the output after it.
  */
 public final class BlockCollector {
+  private static final Pattern SOLUTION =
+      Pattern.compile("\\s*<!--\\s*lakelab:\\s*solution\\s+\"([^\"]*)\"\\s*-->\\s*");
+
   private final String file;
   private final List<Block> blocks = new ArrayList<>();
   private Directives pending = Directives.NONE;
@@ -55,6 +60,21 @@ public final class BlockCollector {
   }
 
   void comment(String html, int line) {
+    Matcher withheld = SOLUTION.matcher(html);
+    if (withheld.matches()) {
+      blocks.add(
+          new Block(
+              line,
+              heading,
+              Block.Language.SOLUTION,
+              withheld.group(1),
+              "It stands for a part of the solution. Give --lab",
+              null,
+              null,
+              tab));
+      awaitsOutput = false;
+      return;
+    }
     try {
       Directives.body(html)
           .ifPresent(

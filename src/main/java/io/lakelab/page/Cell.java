@@ -12,8 +12,9 @@ import java.util.regex.Pattern;
  *
  * @param file where it comes from, as an error should name it
  * @param line the number of its first line there
+ * @param answers the stretches of it that answer questions, of which the first that fits counts
  */
-public record Cell(Kind kind, String code, String file, int line) {
+public record Cell(Kind kind, String code, String file, int line, List<Answering> answers) {
   private static final Pattern PROSE = Pattern.compile("\\s*%%(markdown|md|html)\\b");
   private static final Pattern COLAB_TITLE = Pattern.compile("\\A\\s*# ?@title.*(?=\\s+%%)");
   private static final Pattern LANGUAGE_ALONE =
@@ -33,6 +34,33 @@ public record Cell(Kind kind, String code, String file, int line) {
     DATABRICKS,
     SPARK_SQL,
     TRINO_SQL
+  }
+
+  /** Some lines of a file, which answer a question. */
+  public record Answering(String question, int firstLine, int lastLine) {
+    static Answering wholeCell(String question) {
+      return new Answering(question, 0, Integer.MAX_VALUE);
+    }
+  }
+
+  public Cell(Kind kind, String code, String file, int line) {
+    this(kind, code, file, line, List.of());
+  }
+
+  public Cell answering(List<Answering> stretches) {
+    return new Cell(kind, code, file, line, List.copyOf(stretches));
+  }
+
+  public Cell withCode(String other) {
+    return new Cell(kind, other, file, line, answers);
+  }
+
+  /** Such as {@code lab.ipynb, cell 3} or {@code lab.sql, line 12}. */
+  public String place() {
+    boolean isWhole = kind == Kind.SCRIPT || file.matches(".*, cell \\d+");
+    return isWhole
+        ? file
+        : "%s, line %d".formatted(file, line + code.lines().takeWhile(String::isBlank).count());
   }
 
   public static Cell script(String code, String file) {

@@ -3,10 +3,13 @@ package io.lakelab.page;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
 import io.lakelab.input.TextFile;
 import io.lakelab.result.LakelabException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -80,6 +83,39 @@ public record Page(Path file, String text, List<Block> blocks) {
                     .toList())
         .distinct()
         .toList();
+  }
+
+  /** The page with a solution's cells in the places that it leaves for them. */
+  public Page withSolution(List<Task> tasks) {
+    ListMultimap<String, List<Cell>> withheld = ArrayListMultimap.create();
+    tasks.forEach(task -> withheld.putAll(task.title(), task.withheld()));
+    List<Block> filled = new ArrayList<>();
+    for (Block block : blocks) {
+      if (block.language() != Block.Language.SOLUTION) {
+        filled.add(block);
+        continue;
+      }
+      if (!withheld.containsKey(block.code())) {
+        throw LakelabException.badInput(
+            "%s:%d  The solution has no further code for a task \"%s\"."
+                .formatted(TextFile.show(file), block.line(), block.code()));
+      }
+      for (Cell cell : withheld.get(block.code()).remove(0)) {
+        Block.Language language =
+            cell.kind() == Cell.Kind.SPARK_SQL ? Block.Language.SPARK_SQL : Block.Language.PYTHON;
+        filled.add(
+            new Block(
+                block.line(),
+                block.heading(),
+                language,
+                cell.code(),
+                "",
+                null,
+                null,
+                block.variant()));
+      }
+    }
+    return new Page(file, text, filled);
   }
 
   private static int chosen(

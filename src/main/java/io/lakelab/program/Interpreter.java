@@ -6,21 +6,26 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lakelab.diagnosis.EngineError;
 import io.lakelab.engine.Answer;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.JdbcSession;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Role;
+import io.lakelab.lab.Fixtures;
 import io.lakelab.page.Cell;
 import io.lakelab.result.Exit;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +40,8 @@ public final class Interpreter implements AutoCloseable {
 
   private static final long MOST_CHARACTERS_FROM_TRINO = 16L << 20;
 
-  /** Trino's catalog names are global, so programs take turns with them. */
-  private static final Object TRINO_TURN = new Object();
+  /** Each stopped context leaves something in the JVM's memory. */
+  private static final int MOST_RESTARTS = 25;
 
   /** An error that the learner's own machine or lake could well have been free of. */
   private static final Pattern NOT_HERE =
@@ -49,16 +54,53 @@ public final class Interpreter implements AutoCloseable {
               + "]*(Network is unreachable|Read-only file system|Connection refused)");
 
   private final RunnerConnection connection;
-  private final Lake lake;
+  private final Supplier<Lake> lakes;
+  private final Preparation preparation;
+  private Lake lake;
+  private int restarts;
   private final RunnerConfig config;
   private final List<Cell> cells = new ArrayList<>();
   private boolean ready;
   private Duration used = Duration.ZERO;
 
-  Interpreter(RunnerConnection connection, Lake lake, RunnerConfig config) {
+  /** Puts a program's files where the runner's next start looks for them. */
+  interface Preparation {
+    void write(Program program, Fixtures data) throws IOException;
+  }
+
+  Interpreter(
+      RunnerConnection connection,
+      Supplier<Lake> lakes,
+      RunnerConfig config,
+      Preparation preparation) {
     this.connection = connection;
-    this.lake = lake;
+    this.lakes = lakes;
+    this.lake = lakes.get();
     this.config = config;
+    this.preparation = preparation;
+  }
+
+  /**
+   * Starts afresh in the same JVM, with a new Python, Spark context and scratch folder. Returns
+   * false if this JVM is not fit for that.
+   */
+  public boolean restart(Program program, Fixtures data) {
+    if (restarts++ == MOST_RESTARTS || !connection.hasRoomForAnotherRun()) {
+      return false;
+    }
+    try {
+      awaitStart();
+      preparation.write(program, data);
+      lake.close();
+      lake = lakes.get();
+      cells.clear();
+      used = Duration.ZERO;
+      return connection.exchange(Collections.singletonMap("cell", null), START_LIMIT)
+              instanceof RunnerConnection.Reply reply
+          && reply.crash() == null;
+    } catch (IOException | RunnerConnection.Ended e) {
+      return false;
+    }
   }
 
   /** How long the cells have taken, without the waits for Python, for Trino and for a turn. */
@@ -162,8 +204,8 @@ public final class Interpreter implements AutoCloseable {
     if (used.compareTo(end) >= 0) {
       return Map.of();
     }
-    synchronized (TRINO_TURN) {
-      // Asking for the address also points Trino's catalogs at this lake.
+    try (Endpoints.Lease lease = lake.endpoints().leaseTrino()) {
+      // A Trino that has ended is started again here, outside the cell's time.
       lake.endpoints().trino(Role.LEARNER);
       JdbcSession trino = (JdbcSession) lake.session(Engine.TRINO);
       Stopwatch watch = Stopwatch.createStarted();

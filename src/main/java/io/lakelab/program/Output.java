@@ -1,6 +1,7 @@
 package io.lakelab.program;
 
 import io.lakelab.table.Rows;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a cell printed or showed. */
@@ -39,6 +40,77 @@ public sealed interface Output {
    * The place of what a harmless command, such as an install, would have printed had it been run.
    */
   record PassedOver() implements Output {
+    @Override
+    public String text() {
+      return "";
+    }
+  }
+
+  /**
+   * A result that answers a question.
+   *
+   * @param first how many of the rows the code asked to see
+   * @param isCut whether there were more rows than are kept
+   * @param readsData false for a result that can only have been typed in
+   * @param isTopOfAnOrder whether its query ends in ORDER BY with LIMIT
+   * @param sortKeys the positions of the columns that its query orders by
+   * @param plan Spark's, if the lab asks for plans
+   */
+  record Answer(
+      String question,
+      Source source,
+      Rows rows,
+      int first,
+      boolean isCut,
+      boolean readsData,
+      boolean isTopOfAnOrder,
+      List<Integer> sortKeys,
+      String plan)
+      implements Output {
+    /** How the code gave it. */
+    public enum Source {
+      SHOWN,
+      VARIABLE,
+      VIEW,
+      PRINTED
+    }
+
+    @Override
+    public String text() {
+      return "";
+    }
+
+    /** The rows that the code asked to see. */
+    public Rows shown() {
+      if (first >= rows.size()) {
+        return rows;
+      }
+      Rows some = new Rows(rows.columns());
+      rows.first(first).forEach(some::add);
+      return some;
+    }
+
+    /**
+     * Whether a solution's answer is now this one. A remark that it prints does not replace a
+     * result.
+     */
+    public boolean replaces(Answer earlier) {
+      return source != Source.PRINTED || earlier.source() == Source.PRINTED;
+    }
+  }
+
+  /** Something that the lab's own solution did. */
+  record Event(Kind kind, String detail) implements Output {
+    /**
+     * The detail is a statement; a temp view's name and columns; or a data file's name and key, a
+     * line each.
+     */
+    public enum Kind {
+      SQL,
+      VIEW,
+      FILE
+    }
+
     @Override
     public String text() {
       return "";

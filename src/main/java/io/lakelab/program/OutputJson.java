@@ -1,7 +1,10 @@
 package io.lakelab.program;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Preconditions;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import io.lakelab.protocol.ValueCodec;
 import io.lakelab.table.Column;
@@ -12,6 +15,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -21,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Outputs and their values, in the JSON that the runner's {@code values.py} writes and reads. */
-final class OutputJson {
+public final class OutputJson {
   private static final String PNG_START = "iVBORw0KGg";
   private static final int LARGEST_SCALE = 1000;
 
@@ -34,6 +38,11 @@ final class OutputJson {
       case "table" -> table(node, text);
       case "value" -> new Output.Value(text, value(node.required("value")));
       case "passedOver" -> new Output.PassedOver();
+      case "answer" -> answer(node);
+      case "event" ->
+          new Output.Event(
+              Output.Event.Kind.valueOf(node.required("event").asText()),
+              node.required("detail").asText());
       case "picture" -> {
         String png =
             Base64.getEncoder()
@@ -43,6 +52,37 @@ final class OutputJson {
       }
       default -> new Output.Text(text);
     };
+  }
+
+  public static Output.Answer answer(JsonNode node) {
+    List<String> names = Streams.stream(node.required("names")).map(JsonNode::asText).toList();
+    List<List<@Nullable Object>> cells = new ArrayList<>();
+    node.required("rows")
+        .forEach(row -> cells.add(Streams.stream(row).map(OutputJson::value).toList()));
+    return new Output.Answer(
+        node.required("question").asText(),
+        Output.Answer.Source.valueOf(node.required("source").asText()),
+        Rows.inferred(names, cells),
+        Math.max(0, node.path("first").asInt()),
+        node.path("isCut").asBoolean(),
+        node.path("readsData").asBoolean(),
+        node.path("isTopOfAnOrder").asBoolean(),
+        Streams.stream(node.path("sortKeys")).map(JsonNode::asInt).toList(),
+        node.path("plan").asText());
+  }
+
+  /** An answer as {@link #answer} reads it. */
+  public static Map<String, Object> fields(Output.Answer answer) {
+    return ImmutableMap.<String, Object>builder()
+        .put("question", answer.question())
+        .put("source", answer.source())
+        .put("names", answer.rows().names())
+        .put("rows", requireNonNull(write(answer.rows())))
+        .put("first", answer.first())
+        .put("isCut", answer.isCut())
+        .put("readsData", answer.readsData())
+        .put("plan", answer.plan())
+        .buildOrThrow();
   }
 
   static @Nullable Object write(@Nullable Object value) {

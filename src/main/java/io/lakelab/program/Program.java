@@ -31,7 +31,8 @@ public record Program(
     Map<String, Path> files,
     String folder,
     Map<Path, Map<String, Path>> mounts,
-    String setUp) {
+    String setUp,
+    Asked asked) {
   private static final Pattern IMPORT =
       Pattern.compile(
           "(?m)(?:^|[;:])\\h*+(?:from\\h++(\\w++)[\\w.]*+\\h++import\\b|import\\h++([\\w.,\\h]++))");
@@ -39,8 +40,32 @@ public record Program(
   private static final Pattern HADOOP_CATALOG =
       Pattern.compile("(?i)\\.type\\W{1,40}hadoop\\b|HadoopCatalog");
 
+  /**
+   * What the runner is to watch for.
+   *
+   * @param names the variables and temp views that are answers, in lower case, each with its
+   *     question
+   * @param plans whether an answer comes with Spark's plan
+   */
+  public record Asked(Map<String, String> names, boolean plans) {
+    public static final Asked NOTHING = new Asked(Map.of(), false);
+  }
+
+  public Program(
+      List<Cell> cells,
+      Map<String, Path> files,
+      String folder,
+      Map<Path, Map<String, Path>> mounts,
+      String setUp) {
+    this(cells, files, folder, mounts, setUp, Asked.NOTHING);
+  }
+
   public Program(List<Cell> cells, Map<String, Path> files) {
     this(cells, files, "", Map.of(), "");
+  }
+
+  public Program asking(Asked wanted) {
+    return new Program(cells, files, folder, mounts, setUp, wanted);
   }
 
   /** The packages that its cells and its own modules import, or make pandas import. */

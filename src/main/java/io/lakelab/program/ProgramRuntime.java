@@ -11,6 +11,7 @@ import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.LakeNames;
 import io.lakelab.environment.LocalSpark;
+import io.lakelab.lab.Fixtures;
 import io.lakelab.lab.Lab;
 import io.lakelab.process.BackgroundTask;
 import io.lakelab.process.Workspace;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -44,6 +46,7 @@ public final class ProgramRuntime {
       List.of(
           "__init__",
           "__main__",
+          "answers",
           "cells",
           "clients",
           "clock",
@@ -58,6 +61,7 @@ public final class ProgramRuntime {
           "platforms",
           "redirect",
           "relay",
+          "restart",
           "source",
           "sql_text",
           "values");
@@ -114,6 +118,11 @@ public final class ProgramRuntime {
 
   /** Starts an interpreter with a JVM of its own, once what the program imports is installed. */
   public Interpreter start(Endpoints endpoints, Program program, Author author) {
+    return start(endpoints, program, lab.fixtures(), author);
+  }
+
+  /** The same, with other data than the lab's own. */
+  public Interpreter start(Endpoints endpoints, Program program, Fixtures fixtures, Author author) {
     warmUp();
     Python found = pythonFor(program);
 
@@ -155,16 +164,30 @@ public final class ProgramRuntime {
               List.of(workerJar),
               folder,
               sandboxSession.temporary());
-      Files.writeString(
-          folder.resolve("job.json"),
-          config.json(java, sandboxSession.sockets(), data.get(), mounts));
-      Path work = folder.resolve("files");
-      Files.createDirectories(work.resolve(program.folder()));
-      if (author == Author.HANDOUT) {
-        copyReadOnly(program.files(), work);
-      } else {
-        copy(program.files(), work);
-      }
+      AtomicInteger starts = new AtomicInteger();
+      Interpreter.Preparation preparation =
+          (next, itsData) -> {
+            Path own =
+                Files.createDirectory(folder.resolve(String.valueOf(starts.getAndIncrement())));
+            // Other data comes into the sandbox only with the run that it is for.
+            Path copies =
+                itsData.equals(lab.fixtures())
+                    ? data.get()
+                    : copyData(itsData, own.resolve("data"));
+            Files.writeString(
+                own.resolve("job.json"),
+                new RunnerConfig(lab, endpoints, next, author)
+                    .json(java, sandboxSession.sockets(), copies, mounts));
+            Path work = own.resolve("files");
+            Files.createDirectories(work.resolve(next.folder()));
+            if (author == Author.HANDOUT) {
+              copyReadOnly(next.files(), work);
+            } else {
+              copy(next.files(), work);
+            }
+          };
+      preparation.write(program, fixtures);
+
       Map<String, String> variables = new HashMap<>(config.variables());
       variables.putAll(
           Map.of(
@@ -200,8 +223,10 @@ public final class ProgramRuntime {
               workspace);
       return new Interpreter(
           connection,
-          new Lake(endpoints, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE),
-          config);
+          () -> new Lake(endpoints, LakeNames.literal(lab), lab, Set.of(), Lake.Keeper.NONE),
+          config,
+          preparation);
+
     } catch (IOException e) {
       sandboxSession.close();
       throw LakelabException.unreachable("Cannot start Python: " + e);
@@ -232,9 +257,11 @@ public final class ProgramRuntime {
    * Only the files that a learner starts with, and none of the lab's solutions or expected rows.
    */
   private Path copyData() {
-    return copyReadOnly(
-        Maps.toMap(lab.fixtures().keys().keySet(), lab.fixtures()::file),
-        workspace.scratch("data-" + Secrets.randomHex(4)));
+    return copyData(lab.fixtures(), workspace.newScratch("data"));
+  }
+
+  private static Path copyData(Fixtures fixtures, Path folder) {
+    return copyReadOnly(Maps.toMap(fixtures.keys().keySet(), fixtures::file), folder);
   }
 
   @CanIgnoreReturnValue

@@ -77,7 +77,9 @@ final class RunnerConfig {
   List<String> systemProperties() {
     Map<String, String> settings =
         new LinkedHashMap<>(
-            lab.fixtures().areLarge() || author == ProgramRuntime.Author.HANDOUT
+            lab.fixtures().areLarge()
+                    || author == ProgramRuntime.Author.HANDOUT
+                    || program.asked().plans()
                 ? Map.of()
                 : SparkClient.SMALL_DATA);
     settings.putAll(endpoints.contextSettings());
@@ -96,11 +98,10 @@ final class RunnerConfig {
     }
     settings.putAll(fixedSettings());
     settings.put("spark.app.name", "lakelab");
-    if (lab.isBlank()) {
+    if (lab.isBlank() || lab.solution() != null) {
       settings.put("spark.sql.defaultCatalog", account.catalog().name());
       settings.put(
-          "spark.sql.catalog.%s.default-namespace".formatted(account.catalog().name()),
-          lab.names().namespace());
+          "spark.sql.catalog.%s.default-namespace".formatted(account.catalog().name()), "default");
     }
     return settings.entrySet().stream().map(setting -> "-D" + setting).toList();
   }
@@ -141,7 +142,7 @@ final class RunnerConfig {
             .put(
                 "readyNamespaces",
                 lab.isBlank() || lab.prerequisites().contains(Lab.NAMESPACE)
-                    ? List.of(lab.names().namespace())
+                    ? lab.names().namespaces()
                     : List.of())
             .put("sharedBucket", endpoints.sharedBucket())
             .put(
@@ -160,6 +161,9 @@ final class RunnerConfig {
             .put("mounts", Maps.transformValues(mounts, Path::toString))
             .put("folder", program.folder())
             .put("isNotebook", program.isNotebook())
+            .put("asked", program.asked())
+            .put("isSolution", author == ProgramRuntime.Author.SOLUTION && lab.solution() != null)
+            .put("mayRestart", lab.solution() != null && author != ProgramRuntime.Author.HANDOUT)
             .put("rowsKept", ROWS_KEPT)
             .put("sharedCatalog", endpoints.sharedCatalog())
             .put("ownCatalogNames", ownCatalogNames.pattern())
@@ -226,7 +230,9 @@ final class RunnerConfig {
     String name =
         names.catalog().contains(names.learner())
             ? names.catalog().replace(names.learner(), "\\w+") + "(?![\\w'-])"
-            : "[A-Za-z_]\\w*(?=[`\"]?\\.[`\"]?" + names.namespace() + "\\b)";
+            : "[A-Za-z_]\\w*(?=[`\"]?\\.[`\"]?"
+                + "(?:%s)".formatted(String.join("|", names.namespaces()))
+                + "\\b)";
     return "(?<![\\w./-])(?<!\\.[`\"])(?!(?:%s)\\b)%s".formatted(others, name);
   }
 }

@@ -126,6 +126,10 @@ final class RunnerConnection implements AutoCloseable {
             deadline.hasPassed() ? "It ran out of time" : limiter.breach().orElse(otherwise)));
   }
 
+  boolean hasRoomForAnotherRun() {
+    return process.isAlive() && counted.getCount() < MOST_OUTPUT_BYTES / 2;
+  }
+
   private static Message message(String line) throws IOException {
     try {
       JsonNode message = RunnerConfig.JSON.readTree(line);

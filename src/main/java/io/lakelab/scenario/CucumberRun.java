@@ -138,7 +138,9 @@ public final class CucumberRun implements AutoCloseable {
       }
     }
     String reason =
-        status == Status.NOT_RUN && error != null ? String.valueOf(error.getMessage()) : "";
+        status == Status.NOT_RUN && error != null
+            ? String.valueOf(error.getMessage())
+            : status == Status.PASSED && world != null ? world.note() : "";
     String group = lab.name() + ": " + ended.feature();
     long millis = result.getDuration().toMillis();
     checks.put(

@@ -88,6 +88,11 @@ public final class FeatureReader {
     return List.copyOf(features.scenarios);
   }
 
+  /** Refuses a statement that a feature could not hold, since it spells a real name. */
+  public static void requirePortable(Lab lab, String statement) {
+    new RealNameCheck(lab.names()).check(statement);
+  }
+
   private void read(Path file) {
     if (!file.toString().endsWith(".feature")) {
       mistake(file, 1, "The file's name must end in .feature, in lower case.");

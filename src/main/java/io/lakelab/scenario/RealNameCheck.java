@@ -25,15 +25,18 @@ final class RealNameCheck {
     refuseCatalog(names.catalog(), Placeholder.CATALOG);
     refuseCatalog(names.sharedCatalog(), Placeholder.SHARED_CATALOG);
     names.aliases().forEach(alias -> refuseCatalog(alias, Placeholder.ALIAS));
+    for (String namespace : names.namespaces()) {
+      refuse(
+          START
+              + Pattern.quote(namespace)
+              + "(?=\\.\\w)|\\b(NAMESPACE|SCHEMA|DATABASE|EXISTS|USE)\\s+"
+              + Pattern.quote(namespace)
+              + "\\b",
+          names.namespaces().size() == 1 ? "${namespace}" : "${namespace:%s}".formatted(namespace));
+    }
+
     refuse(
-        START
-            + Pattern.quote(names.namespace())
-            + "(?=\\.\\w)|\\b(NAMESPACE|SCHEMA|DATABASE|EXISTS|USE)\\s+"
-            + Pattern.quote(names.namespace())
-            + "\\b",
-        "${namespace}");
-    refuse(
-        "\\$\\{(catalog|alias|shared\\.catalog)}\\.(?!\\$\\{namespace}(?!\\w)|system\\.|information_schema\\.)[\\w${}]*",
+        "\\$\\{(catalog|alias|shared\\.catalog)}\\.(?!\\$\\{namespace(:\\w+)?}(?!\\w)|system\\.|information_schema\\.)[\\w${}]*",
         "${catalog}.${namespace}");
     refuse(
         "\\b(FROM|INTO|TABLE|UPDATE|JOIN|EXISTS)\\s+(?!system\\.)\\w+\\.\\w+\\.\\w+",

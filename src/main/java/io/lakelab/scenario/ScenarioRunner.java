@@ -12,8 +12,8 @@ import io.lakelab.result.Check;
 import io.lakelab.result.Failure;
 import io.lakelab.result.SnapshotHistory;
 import io.lakelab.steps.World;
-import io.lakelab.timeline.Timelines;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.discovery.FilePosition;
@@ -43,11 +43,11 @@ public final class ScenarioRunner {
     }
 
     /** For scenarios that all look at one lake, which stays open. */
-    static Host sharing(Lab lab, Lake lake, Timelines timelines) {
+    static Host sharing(Supplier<World> worlds) {
       return new Host() {
         @Override
         public World enter(Scenario scenario) {
-          return new World(lab, lake, timelines);
+          return worlds.get();
         }
 
         @Override

@@ -20,6 +20,7 @@ import io.lakelab.engine.SqlText;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.LakelabException;
 import io.lakelab.steps.Asks;
+import io.lakelab.steps.SolutionSteps;
 import io.lakelab.steps.Usage;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -69,6 +70,12 @@ final class StepValidator {
         case "string" -> texts.add(String.valueOf(argument.getValue()));
         default -> {}
       }
+    }
+    if (match.definition().method().getDeclaringClass() == SolutionSteps.class
+        && lab.solution() == null
+        && !lab.isBlank()) {
+      throw LakelabException.badInput(
+          "This step needs the lab's solution. Name it under solution in lab.yaml.");
     }
     checkAttachment(step, match);
     Optional<String> block =
@@ -159,9 +166,9 @@ final class StepValidator {
   }
 
   private static void checkTableName(String name) {
-    if (!name.matches("[A-Za-z_]\\w*")) {
+    if (!name.matches("([a-z_][a-z0-9_]*\\.)?[A-Za-z_]\\w*")) {
       throw LakelabException.badInput(
-          "\"%s\" is no short table name. Leave out the catalog and namespace, and use letters, digits and underscores."
+          "\"%s\" is no short table name. Write it as orders or silver.orders, without the catalog, in letters, digits and underscores."
               .formatted(name));
     }
   }

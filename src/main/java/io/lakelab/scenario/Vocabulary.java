@@ -19,10 +19,12 @@ import io.lakelab.steps.ChangeSteps;
 import io.lakelab.steps.DataFrameSteps;
 import io.lakelab.steps.ErrorSteps;
 import io.lakelab.steps.HistorySteps;
+import io.lakelab.steps.LayoutSteps;
 import io.lakelab.steps.ParameterTypes;
 import io.lakelab.steps.ResultSteps;
 import io.lakelab.steps.RubricSteps;
 import io.lakelab.steps.SessionSteps;
+import io.lakelab.steps.SolutionSteps;
 import io.lakelab.steps.SqlSteps;
 import io.lakelab.steps.StorageSteps;
 import io.lakelab.steps.TableSteps;
@@ -51,9 +53,11 @@ public final class Vocabulary {
           .put("Results", ResultSteps.class)
           .put("Expected errors", ErrorSteps.class)
           .put("Tables", TableSteps.class)
+          .put("Layout", LayoutSteps.class)
           .put("Changes", ChangeSteps.class)
           .put("History", HistorySteps.class)
           .put("Sessions and people", SessionSteps.class)
+          .put("Against the solution", SolutionSteps.class)
           .put("Rubrics", RubricSteps.class)
           .put("A table against its upload", UploadSteps.class)
           .buildOrThrow();

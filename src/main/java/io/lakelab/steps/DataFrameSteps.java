@@ -13,10 +13,12 @@ import io.lakelab.input.DataFormat;
 import io.lakelab.lab.Fixtures;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Column;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reading files and making tables. */
@@ -24,7 +26,7 @@ public final class DataFrameSteps {
 
   private final World world;
   private final Lake lake;
-  private boolean hasNamespace;
+  private final Set<String> made = new HashSet<>();
   private @Nullable SparkClient reader;
 
   public DataFrameSteps(World world) {
@@ -40,8 +42,14 @@ public final class DataFrameSteps {
       example = "I create the namespace",
       writes = true)
   public void createNamespace() {
-    lake.spark().run("CREATE NAMESPACE IF NOT EXISTS " + lake.namespaceIn(Engine.SPARK));
-    hasNamespace = true;
+    create(lake.namespace());
+  }
+
+  private void create(String namespace) {
+    lake.ask(
+        Engine.SPARK,
+        "CREATE NAMESPACE IF NOT EXISTS ${catalog}." + Engine.SPARK.identifier(namespace));
+    made.add(namespace);
   }
 
   @When("I read {file}")
@@ -132,8 +140,8 @@ public final class DataFrameSteps {
   }
 
   private void write(String table, Map<String, String> properties) {
-    if (!hasNamespace) {
-      createNamespace();
+    if (!made.contains(lake.nameOf(table).namespace())) {
+      create(lake.nameOf(table).namespace());
     }
     frame().createOrReplace(lake.table(Engine.SPARK, table), properties);
     world.selectCommit();

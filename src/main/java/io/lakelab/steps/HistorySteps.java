@@ -72,8 +72,8 @@ public record HistorySteps(World world) {
   public void rollBack(String table, int number) {
     world.run(
         Engine.SPARK,
-        "CALL ${catalog}.system.rollback_to_snapshot('${namespace}.%s', %d)"
-            .formatted(table, snapshot(table, number)));
+        "CALL ${catalog}.system.rollback_to_snapshot('%s', %d)"
+            .formatted(world.lake().nameOf(table), snapshot(table, number)));
   }
 
   private long snapshot(String table, int number) {

@@ -48,6 +48,12 @@ public final class ParameterTypes {
     return unquoted(quoted);
   }
 
+  /** The name of a task, a question, a tag or a branch, or other text that is never run. */
+  @ParameterType(QUOTED)
+  public String label(String quoted) {
+    return unquoted(quoted);
+  }
+
   /** A cell, as it would be written in a table. Text is in double quotes. */
   @ParameterType("-?\\d+(?:\\.\\d+)?|NULL|true|false|" + QUOTED)
   public String value(String written) {

@@ -1,16 +1,19 @@
 package io.lakelab.steps;
 
 import com.google.common.base.Suppliers;
+import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.engine.Answer;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import io.lakelab.engine.SqlText;
+import io.lakelab.engine.TableResolver;
 import io.lakelab.lab.Lab;
 import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
+import io.lakelab.solution.Marking;
 import io.lakelab.timeline.Change;
 import io.lakelab.timeline.Timeline;
 import io.lakelab.timeline.Timelines;
@@ -30,12 +33,14 @@ public final class World {
   private final Lab lab;
   private final Lake lake;
   private final Timelines timelines;
-  private final Map<String, Long> heads = new HashMap<>();
+  private final Map<TableResolver.Name, Long> heads = new HashMap<>();
   private @Nullable Supplier<Answer> result;
   private @Nullable Change change;
   private List<Change> others = List.of();
   private String whyNoChange = "No step before this one has changed a table.";
   private @Nullable Diagnosis suspicion;
+  private @Nullable Marking marking;
+  private String note = "";
 
   public World(Lab lab, Lake lake) {
     this(lab, lake, new Timelines(lake));
@@ -100,6 +105,28 @@ public final class World {
     return lake.tableResolver().from(engine, table);
   }
 
+  /** From now on steps can compare the lake with the solution's. */
+  public void markBy(@Nullable Marking comparison) {
+    marking = comparison;
+  }
+
+  /** What a student should know of a check that has held, or empty text. */
+  public String note() {
+    return note;
+  }
+
+  void note(String text) {
+    note = text.isEmpty() ? note : text;
+  }
+
+  Marking marking() {
+    if (marking == null) {
+      throw new NotCheckableException(
+          "Only code that lakelab has run can be compared with the solution");
+    }
+    return marking;
+  }
+
   Timeline timeline(String table) {
     return timelines.of(table);
   }
@@ -135,7 +162,7 @@ public final class World {
     for (Snapshots table : lake.tables()) {
       Snapshot head = table.current();
       Long previous =
-          head == null ? heads.remove(table.table()) : heads.put(table.table(), head.snapshotId());
+          head == null ? heads.remove(table.name()) : heads.put(table.name(), head.snapshotId());
       if (head != null && !Objects.equals(previous, head.snapshotId())) {
         change =
             Change.of(

@@ -16,7 +16,9 @@ import io.lakelab.result.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -115,6 +117,15 @@ public final class StorageClient implements AutoCloseable {
   public void write(Location target, String text) {
     writes.requireObject(target.bucket(), target.key());
     call(() -> s3.putObject(put(target), RequestBody.fromString(text)));
+  }
+
+  public void download(Location object, Path file) {
+    call(
+        () -> {
+          try (InputStream content = s3.getObject(get(object).build())) {
+            return Files.copy(content, file, StandardCopyOption.REPLACE_EXISTING);
+          }
+        });
   }
 
   public String readText(Location object) {

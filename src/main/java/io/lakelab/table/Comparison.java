@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -59,7 +58,7 @@ public enum Comparison {
 
   /** Compares position by position. */
   public Difference compareInOrder(Rows expected, Rows actual) {
-    return compare(numbered(expected), numbered(actual));
+    return compare(expected.numbered(), actual.numbered());
   }
 
   /** The named columns of the rows in that order, or nothing if one is missing. */
@@ -80,13 +79,6 @@ public enum Comparison {
 
   boolean agree(@Nullable Object expected, @Nullable Object actual) {
     return this == EXACT ? Values.same(expected, actual) : Values.meets(expected, actual);
-  }
-
-  private static Rows numbered(Rows rows) {
-    AtomicLong position = new AtomicLong();
-    return rows.map(
-        Stream.concat(Stream.of(new Column("#", "bigint")), rows.columns().stream()).toList(),
-        row -> Stream.concat(Stream.of(position.incrementAndGet()), row.stream()).toList());
   }
 
   /** Hands over the two sides in parts that fit in memory, with equal keys in the same part. */

@@ -3,9 +3,12 @@ package io.lakelab.table;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +69,50 @@ public record Difference(
 
   /** Pairs the first rows of the remainder by likeness, to show which cells changed. */
   public Mismatch mismatch() {
+    return mismatch(this::likest);
+  }
+
+  /**
+   * The same, but by the first column that tells the expected rows apart, if there is one. It is
+   * shown first.
+   */
+  public Mismatch mismatchByKey() {
+    int width = hasSameColumns() ? expected.columns().size() : 0;
+    int key = IntStream.range(0, width).filter(this::isKey).findFirst().orElse(-1);
+    if (key < 0 || width == 1 || expected.size() == 1) {
+      return mismatch();
+    }
+    List<Integer> order =
+        IntStream.concat(IntStream.of(key), IntStream.range(0, width).filter(i -> i != key))
+            .boxed()
+            .toList();
+    Set<@Nullable Object> shown = new HashSet<>();
+    missing.first(MOST_LINES).forEach(row -> shown.add(Values.canonical(row.get(key))));
+    Rows partners = extra.filter(row -> shown.contains(Values.canonical(row.get(key))));
+    extra.filter(row -> !shown.contains(Values.canonical(row.get(key)))).forEach(partners::add);
+    return new Difference(
+            comparison,
+            expected.select(order),
+            actual.select(order),
+            missing.select(order),
+            partners.select(order))
+        .mismatch(
+            (row, others) ->
+                others.stream().filter(other -> areAlike(row.get(0), other.get(0))).findFirst());
+  }
+
+  private boolean isKey(int column) {
+    Set<@Nullable Object> seen = new HashSet<>();
+    return !expected.columns().get(column).isFloating()
+        && Streams.stream(expected).allMatch(row -> seen.add(Values.canonical(row.get(column))));
+  }
+
+  private Mismatch mismatch(
+      BiFunction<
+              List<@Nullable Object>,
+              List<List<@Nullable Object>>,
+              Optional<List<@Nullable Object>>>
+          partnerOf) {
     if (!hasSameColumns() || expected.columns().isEmpty()) {
       return new Mismatch(List.of(), List.of(), 0);
     }
@@ -73,7 +120,7 @@ public record Difference(
     List<Mismatch.Line> lines = new ArrayList<>();
     long pairs = 0;
     for (List<@Nullable Object> row : missing.first(MOST_LINES)) {
-      Optional<List<@Nullable Object>> partner = likest(row, unpaired);
+      Optional<List<@Nullable Object>> partner = partnerOf.apply(row, unpaired);
       if (partner.isPresent()) {
         unpaired.remove(partner.get());
         lines.add(changed(row, partner.get()));

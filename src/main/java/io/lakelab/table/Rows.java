@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,28 @@ public final class Rows implements Iterable<List<@Nullable Object>> {
 
   public Rows(List<Column> columns) {
     this.columns = List.copyOf(columns);
+  }
+
+  /** Rows whose columns have the types of their first values. */
+  public static Rows inferred(List<String> names, List<List<@Nullable Object>> cells) {
+    Rows rows =
+        new Rows(
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    i ->
+                        new Column(
+                            names.get(i), Values.typeOf(cells.stream().map(row -> row.get(i)))))
+                .toList());
+    cells.forEach(rows::add);
+    return rows;
+  }
+
+  /** The same rows, each with its position before it. */
+  public Rows numbered() {
+    AtomicLong position = new AtomicLong();
+    return map(
+        Stream.concat(Stream.of(new Column("#", "bigint")), columns.stream()).toList(),
+        row -> Stream.concat(Stream.of(position.incrementAndGet()), row.stream()).toList());
   }
 
   public List<Column> columns() {

@@ -1,11 +1,14 @@
 package io.lakelab.table;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import io.lakelab.protocol.ValueCodec;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -17,6 +20,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When two cells are the same, and how a cell prints. */
@@ -29,6 +35,20 @@ public final class Values {
           .appendLiteral(' ')
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .toFormatter(Locale.ROOT);
+
+  private static final Map<Class<?>, String> TYPES =
+      ImmutableMap.<Class<?>, String>builder()
+          .put(Double.class, "double")
+          .put(BigDecimal.class, "decimal")
+          .put(Long.class, "bigint")
+          .put(Boolean.class, "boolean")
+          .put(LocalDate.class, "date")
+          .put(LocalDateTime.class, "timestamp_ntz")
+          .put(Instant.class, "timestamp")
+          .put(List.class, "array")
+          .put(Map.class, "map")
+          .put(ByteBuffer.class, "binary")
+          .buildOrThrow();
 
   private Values() {}
 
@@ -109,6 +129,20 @@ public final class Values {
           .collect(joining(", ", "{", "}"));
     }
     return value.toString();
+  }
+
+  /** The type of a column with these cells. Among whole numbers, one with a fraction decides. */
+  static String typeOf(Stream<@Nullable Object> cells) {
+    Set<Class<?>> classes =
+        cells
+            .filter(Objects::nonNull)
+            .map(cell -> requireNonNull(cell).getClass())
+            .collect(Collectors.toSet());
+    return TYPES.entrySet().stream()
+        .filter(type -> classes.stream().anyMatch(type.getKey()::isAssignableFrom))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse("string");
   }
 
   private static boolean isFloating(@Nullable Object value) {

@@ -183,7 +183,7 @@ final class Lineage {
       return column;
     }
     String source = isNumber(type) && isNumber(later) ? column : "CAST(" + column + " AS string)";
-    return "try_cast(%s AS %s)".formatted(source, inSpark(later));
+    return "try_cast(%s AS %s)".formatted(source, Snapshots.typeInSpark(later));
   }
 
   private static boolean widens(Type from, Type to) {
@@ -194,11 +194,5 @@ final class Lineage {
   private static boolean isNumber(Type type) {
     return Number.class.isAssignableFrom(type.typeId().javaClass())
         && !type.toString().matches("date|time.*");
-  }
-
-  private static String inSpark(Type type) {
-    String name = type.toString();
-    return Map.of("timestamptz", "timestamp", "timestamp", "timestamp_ntz", "uuid", "string")
-        .getOrDefault(name, name.startsWith("fixed") ? "binary" : name);
   }
 }

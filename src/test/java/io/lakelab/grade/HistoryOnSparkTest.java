@@ -121,7 +121,7 @@ class HistoryOnSparkTest {
         statements.forEach(statement -> run(lake, statement));
       }
       try (Lake lake = Lake.toLookAt(tenant, lab)) {
-        return new RubricScorer(Rubric.of(lab)).score(Student.named("generated"), "", lake);
+        return new RubricScorer(Rubric.of(lab)).score(Student.named("generated"), "", lake, null);
       }
     }
   }

@@ -68,6 +68,7 @@ public final class EmbeddedEnvironment implements Environment {
       // A download in mid-scenario would outlast Spark's cache, and hide what a learner sees.
       trino.awaitInstalled();
     }
+    endpoints(lab).leaseTrino().close();
     return Environment.super.lend(lab, needs);
   }
 

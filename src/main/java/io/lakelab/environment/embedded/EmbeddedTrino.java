@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.diagnosis.EngineError;
+import io.lakelab.engine.Endpoints;
 import io.lakelab.engine.Role;
 import io.lakelab.engine.trino.TrinoAccess;
 import io.lakelab.process.BackgroundTask;
@@ -20,18 +22,22 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Trino in a child process. Its catalog names are global and a dropped catalog leaks, so each name
- * is made once, with keys of its own, and those keys get the rights of the tenant that asked last.
+ * is made once, with keys of its own, and those keys get the rights of the tenant that took the
+ * lease last.
  */
 final class EmbeddedTrino {
   private static final int JDK = 25;
@@ -55,7 +61,9 @@ final class EmbeddedTrino {
   private final BackgroundTask<Servers> servers;
   private final BackgroundTask<Jvm> jvm = new BackgroundTask<>("trino-jars", this::install);
   private volatile BackgroundTask<Running> running = new BackgroundTask<>("trino", this::start);
-  private final Map<String, AtomicReference<Optional<AccessRights>>> holders = new HashMap<>();
+  private final Lock turn = new ReentrantLock(true);
+  private final Map<String, AccessRights> holders = new ConcurrentHashMap<>();
+  private final Set<String> catalogs = new HashSet<>();
 
   /** Trino shows a user their own queries, so no two accounts are one user. */
   private final Map<AccessKeys, String> users = new HashMap<>();
@@ -73,7 +81,7 @@ final class EmbeddedTrino {
   void warmUp(Owners owners) {
     running.start();
     List<String> visible = List.of(owners.catalog(Role.LEARNER), owners.catalog(Role.MANAGER));
-    new BackgroundTask<>("trino-catalogs", () -> visible.stream().map(this::holder).toList())
+    new BackgroundTask<>("trino-catalogs", () -> visible.stream().map(this::addCatalog).toList())
         .start();
   }
 
@@ -86,17 +94,25 @@ final class EmbeddedTrino {
     return versions;
   }
 
-  /** Points a lab's catalogs at a tenant, and signs one of its roles in. */
-  synchronized TrinoAccess access(
-      Owners owners, Role role, AccessKeys keys, Function<Role, AccessRights> tenant) {
+  /** Points a lab's catalogs at a tenant, once no other has the lease. */
+  Endpoints.Lease lease(Owners owners, Function<Role, AccessRights> tenant) {
+    turn.lock();
+    Stream.of(Role.values())
+        .forEach(owner -> holders.put(owners.catalog(owner), tenant.apply(owner)));
+    return turn::unlock;
+  }
+
+  /** Signs one of a tenant's roles in. */
+  synchronized TrinoAccess access(Owners owners, Role role, AccessKeys keys) {
+
     if (!running.get().process().isAlive()) {
       // One learner's query can exhaust Trino's memory, and the next must not pay for it.
-      holders.clear();
+      catalogs.clear();
       users.clear();
       running = new BackgroundTask<>("trino", this::start);
     }
     Set<Role> visible = EnumSet.of(role, Role.MANAGER);
-    visible.forEach(owner -> holder(owners.catalog(owner)).set(Optional.of(tenant.apply(owner))));
+    visible.forEach(owner -> addCatalog(owners.catalog(owner)));
     // Trino takes no password without TLS, so the user name itself is the run's secret.
     if (!users.containsKey(keys)) {
       String name = Secrets.make();
@@ -107,18 +123,20 @@ final class EmbeddedTrino {
         running.get().url(), Map.of("user", users.get(keys)), owners.catalog(role));
   }
 
-  private synchronized AtomicReference<Optional<AccessRights>> holder(String catalog) {
-    return holders.computeIfAbsent(catalog, this::addCatalog);
-  }
-
-  private AtomicReference<Optional<AccessRights>> addCatalog(String name) {
-    AtomicReference<Optional<AccessRights>> holder = new AtomicReference<>(Optional.empty());
-    Servers own = servers.get();
-    int version = Integer.parseInt(PinnedVersions.version("trino"));
-    Map<String, String> settings =
-        own.admit(holder::get).toTrinoCatalog(name, own.catalog(), own.storage(), version);
-    call(new Request.AddCatalog(name, new LinkedHashMap<>(settings)));
-    return holder;
+  @CanIgnoreReturnValue
+  private synchronized String addCatalog(String name) {
+    if (!catalogs.contains(name)) {
+      Servers own = servers.get();
+      int version = Integer.parseInt(PinnedVersions.version("trino"));
+      AccessKeys keys = own.admit(() -> Optional.ofNullable(holders.get(name)));
+      call(
+          new Request.AddCatalog(
+              name,
+              new LinkedHashMap<>(
+                  keys.toTrinoCatalog(name, own.catalog(), own.storage(), version))));
+      catalogs.add(name);
+    }
+    return name;
   }
 
   private void call(Request request) {

@@ -30,15 +30,38 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
 
   private final Servers servers;
   private final Owners owners;
-  private final Path folder;
+
   private final Terms terms;
   private final SparkEngine spark;
   private final EmbeddedTrino trino;
-  private final CatalogStore catalogs;
-  private final CommitLog log;
-  private final DeletedFiles deleted;
+  private volatile Place place;
+
   private final Map<Role, AccessKeys> keys = new EnumMap<>(Role.class);
-  private final AtomicLong stored = new AtomicLong();
+
+  /** All that a lake has in one folder. */
+  private record Place(
+      Path folder, CatalogStore catalogs, CommitLog log, DeletedFiles deleted, AtomicLong stored) {
+    static Place in(Path given) {
+      Path folder = given.toAbsolutePath().normalize();
+      for (Role role : Role.values()) {
+        try {
+          Files.createDirectories(bucket(folder, role));
+        } catch (IOException e) {
+          throw LakelabException.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
+        }
+      }
+      return new Place(
+          folder,
+          new CatalogStore(folder.resolve("catalog.db")),
+          new CommitLog(folder.resolve("log")),
+          new DeletedFiles(bucket(folder, Role.LEARNER), folder.resolve("deleted")),
+          new AtomicLong());
+    }
+
+    static Path bucket(Path folder, Role role) {
+      return folder.resolve(BUCKETS).resolve(role.key());
+    }
+  }
 
   /**
    * What the learner may do.
@@ -51,6 +74,12 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
       this(ownBuckets, quotaBytes, false);
     }
 
+    /** For someone's code, to which any bucket but the shared one is its own. */
+    public static Terms forCode(Lab lab, long quotaBytes) {
+      return new Terms(
+          bucket -> !bucket.equals(lab.names().sharedBucket()), quotaBytes, lab.solution() != null);
+    }
+
     public static final Terms PLAIN = new Terms(bucket -> false, Long.MAX_VALUE);
   }
 
@@ -58,19 +87,13 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
       Servers servers, Lab lab, Path folder, Terms terms, SparkEngine spark, EmbeddedTrino trino) {
     this.servers = servers;
     this.owners = new Owners(lab.names());
-    this.folder = folder.toAbsolutePath().normalize();
+
     this.terms = terms;
     this.spark = spark;
     this.trino = trino;
-    this.catalogs = new CatalogStore(this.folder.resolve("catalog.db"));
-    this.log = new CommitLog(this.folder.resolve("log"));
-    this.deleted = new DeletedFiles(bucketFolder(Role.LEARNER), this.folder.resolve("deleted"));
+    this.place = Place.in(folder);
     for (Role role : Role.values()) {
-      try {
-        Files.createDirectories(bucketFolder(role));
-      } catch (IOException e) {
-        throw LakelabException.unreachable("Cannot make a lake in %s: %s".formatted(folder, e));
-      }
+
       keys.put(role, servers.admit(() -> Optional.of(rights(role, Signer.ACCOUNT))));
     }
   }
@@ -93,18 +116,31 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
 
   @Override
   public TrinoAccess trino(Role role) {
-    return trino.access(
-        owners, role, requireNonNull(keys.get(role)), owner -> rights(owner, Signer.TRINO));
+    return trino.access(owners, role, requireNonNull(keys.get(role)));
+  }
+
+  @Override
+  public Lease leaseTrino() {
+    return trino.lease(owners, owner -> rights(owner, Signer.TRINO));
+  }
+
+  /**
+   * From now on the same accounts lead to the lake in another folder, and no longer to this one.
+   */
+  public void moveTo(Path folder) {
+    Place left = place;
+    place = Place.in(folder);
+    left.catalogs().close();
   }
 
   @Override
   public List<Commit> commits() {
-    return log.commits();
+    return place.log().commits();
   }
 
   @Override
   public boolean wasDeleted(Location object) {
-    return deleted.contains(object.key());
+    return place.deleted().contains(object.key());
   }
 
   /**
@@ -112,9 +148,10 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
    */
   public void restoreTableFiles() {
     try {
-      deleted.restore();
+      place.deleted().restore();
     } catch (IOException e) {
-      throw LakelabException.unreachable("Cannot restore the files of %s: %s".formatted(folder, e));
+      throw LakelabException.unreachable(
+          "Cannot restore the files of %s: %s".formatted(place.folder(), e));
     }
   }
 
@@ -125,18 +162,14 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
 
   /** Whether a write was refused for want of room. */
   public boolean isOverQuota() {
-    return stored.get() > terms.quotaBytes();
+    return place.stored().get() > terms.quotaBytes();
   }
 
   /** Ends every account. The folder stays. */
   @Override
   public void close() {
     keys.values().forEach(servers::revoke);
-    catalogs.close();
-  }
-
-  private Path bucketFolder(Role role) {
-    return folder.resolve(BUCKETS).resolve(role.key());
+    place.catalogs().close();
   }
 
   private AccessRights rights(Role role, Signer signer) {
@@ -151,17 +184,18 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
         boolean own =
             bucket.equals(owners.bucket(role))
                 || (role == Role.LEARNER && terms.ownBuckets().test(bucket));
-        return own ? Optional.of(bucketFolder(role)) : Optional.empty();
+        return own ? Optional.of(Place.bucket(place.folder(), role)) : Optional.empty();
       }
 
       @Override
       public void beforeDelete(Path file) throws IOException {
-        deleted.keep(file);
+        place.deleted().keep(file);
       }
 
       @Override
       public boolean mayStore(long bytes) {
-        return stored.addAndGet(Math.max(bytes, SMALLEST_OBJECT_BYTES)) <= terms.quotaBytes();
+        return place.stored().addAndGet(Math.max(bytes, SMALLEST_OBJECT_BYTES))
+            <= terms.quotaBytes();
       }
 
       @Override
@@ -173,13 +207,15 @@ public final class Tenant implements ProvisionedEndpoints, AutoCloseable {
                     owner ->
                         new CatalogServer.Grant(
                             () ->
-                                catalogs.catalog(
-                                    warehouse, owners.bucket(owner), account(owner).storage()),
+                                place
+                                    .catalogs()
+                                    .catalog(
+                                        warehouse, owners.bucket(owner), account(owner).storage()),
                             terms.makesNamespaces() && role == owner
                                 ? CatalogServer.Privilege.WRITE_ANYWHERE
                                 : Owners.privilege(role, owner),
                             owner == Role.LEARNER
-                                ? new LoggedRoutes(log, signer)
+                                ? new LoggedRoutes(place.log(), signer)
                                 : CatalogRoutes::answer));
       }
     };

@@ -16,9 +16,11 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -135,10 +137,22 @@ final class LakeLease implements Lake.Keeper {
 
   @CanIgnoreReturnValue
   private boolean drop(CatalogClient catalog) {
-    String namespace = lakeNames.namespace();
-    if (!catalog.hasNamespace(namespace)) {
-      return false;
-    }
+    List<String> own = ownNamespaces(catalog);
+    own.forEach(namespace -> drop(catalog, namespace));
+    return !own.isEmpty();
+  }
+
+  /** The first is asked for by name, since a catalog may list only some. */
+  private List<String> ownNamespaces(CatalogClient catalog) {
+    Stream<String> first = Stream.of(lakeNames.namespace()).filter(catalog::hasNamespace);
+    return Stream.concat(
+            first, catalog.namespaces().stream().filter(lakeNames.writes()::holdsNamespace))
+        .distinct()
+        .toList();
+  }
+
+  private void drop(CatalogClient catalog, String namespace) {
+
     catalog
         .location(namespace)
         .filter(location -> location.contains(namespace) && Location.parse(location).isPresent())
@@ -148,13 +162,12 @@ final class LakeLease implements Lake.Keeper {
     }
 
     catalog.drop(namespace);
-    return true;
   }
 
   private void dropThroughSpark(Lake lake) {
     CatalogClient catalog = lake.catalogThroughSpark();
     try {
-      if (!catalog.hasNamespace(lakeNames.namespace())) {
+      if (ownNamespaces(catalog).isEmpty()) {
         return;
       }
     } catch (EngineError unusable) {

@@ -13,6 +13,7 @@ import io.lakelab.grade.model.GradeStatus;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.page.Notebook;
+import io.lakelab.page.Questions;
 import io.lakelab.page.SourceFile;
 import io.lakelab.result.LakelabException;
 import java.io.IOException;
@@ -156,7 +157,7 @@ public record SubmissionCode(
 
   private static List<Cell> cells(String name, String text, Engine engine) throws Unfit {
     try {
-      return SourceFile.cells(name, text, engine);
+      return Questions.marked(name, text, SourceFile.cells(name, text, engine));
     } catch (LakelabException corrupt) {
       throw new Unfit(GradeStatus.REVIEW, corrupt.failure().message());
     }

@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A lab's rubric: its checks with their points, and the rules that name mistakes. */
 public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, String hash) {
@@ -71,6 +72,10 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
       }
     }
 
+    if (lab.solution() != null) {
+      hash.putString(lab.solution().hiddenData() + " " + lab.solution().unstable(), UTF_8);
+      hash.putBytes(TextFile.sha256(lab.solution().file()).asBytes());
+    }
     Vocabulary.classesOf(lab).forEach(own -> hash.putString(Fingerprint.ofCodeBeside(own), UTF_8));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());
   }
@@ -98,6 +103,12 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
         List.copyOf(conditions.apply(use -> use.kind() == Asks.Kind.DELETE)),
         conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && use.expectsNone()),
         conditions.apply(use -> use.kind() == Asks.Kind.FINAL_ROWS && !use.expectsNone()));
+  }
+
+  public List<String> steps() {
+    return Stream.concat(checks.stream(), mistakes.stream())
+        .flatMap(scenario -> scenario.steps().stream())
+        .toList();
   }
 
   public BigDecimal maximum() {

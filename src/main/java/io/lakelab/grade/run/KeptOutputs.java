@@ -35,14 +35,8 @@ final class KeptOutputs {
   }
 
   void add(Cell cell, List<Output> outputs) {
-    boolean isWhole = cell.kind() == Cell.Kind.SCRIPT || cell.file().matches(".*, cell \\d+");
-    String place =
-        isWhole
-            ? cell.file()
-            : "%s, line %d"
-                .formatted(
-                    cell.file(),
-                    cell.line() + cell.code().lines().takeWhile(String::isBlank).count());
+    String place = cell.place();
+
     for (Output output : outputs) {
       if (kept.size() >= MOST_OUTPUTS
           || (output instanceof Output.Picture picture

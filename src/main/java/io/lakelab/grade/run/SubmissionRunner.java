@@ -4,30 +4,36 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import io.lakelab.diagnosis.Blame;
-import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.EmbeddedEnvironment;
 import io.lakelab.environment.embedded.Tenant;
 import io.lakelab.grade.intake.Submission;
 import io.lakelab.grade.intake.SubmissionCode;
 import io.lakelab.grade.intake.SubmissionReader;
+import io.lakelab.grade.model.Rubric;
 import io.lakelab.grade.model.Student;
 import io.lakelab.grade.state.Execution;
 import io.lakelab.grade.state.GradingState;
 import io.lakelab.input.TextFile;
+import io.lakelab.lab.Fixtures;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.process.Fingerprint;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.CodeError;
-import io.lakelab.program.Interpreter;
 import io.lakelab.program.Program;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.Json;
+import io.lakelab.solution.Reference;
+import io.lakelab.solution.SolutionRunner;
+import io.lakelab.work.CodeRunner;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +42,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -54,15 +61,17 @@ public final class SubmissionRunner {
   private final Semaphore room;
   private final Supplier<String> conditions = Suppliers.memoize(this::conditions);
   private final Optional<SubmissionCode> starter;
+  private final SolutionRunner solutions;
+  private final Optional<Reference> reference;
   private final AtomicInteger count = new AtomicInteger();
 
   public SubmissionRunner(
-      Lab lab,
+      Rubric rubric,
       EmbeddedEnvironment environment,
       Workspace workspace,
       GradingState state,
       RunLimits limits) {
-    this.lab = lab;
+    this.lab = rubric.lab();
     this.environment = environment;
     this.workspace = workspace;
     this.programs = new ProgramRuntime(lab, workspace, limits.sandbox());
@@ -70,6 +79,15 @@ public final class SubmissionRunner {
     this.timeout = limits.timeout();
     this.room = new Semaphore(limits.jobs(), true);
     this.starter = new SubmissionReader(lab, workspace).starter();
+    this.solutions = SolutionRunner.of(lab, environment, programs, workspace);
+    this.reference =
+        Optional.ofNullable(lab.solution())
+            .map(any -> new Reference(lab, rubric.steps(), solutions));
+  }
+
+  /** What the lab's solution leaves, if its checks follow it. */
+  public Optional<Reference> reference() {
+    return reference;
   }
 
   /** How many times code has been run. */
@@ -110,13 +128,69 @@ public final class SubmissionRunner {
     }
   }
 
-  /** Opens the lake that a student's code left. */
-  public Tenant lakeOf(Student student) {
-    return tenant(student, Long.MAX_VALUE);
+  /** Opens a lake that someone's code left. */
+  public Tenant lakeIn(Path folder) {
+    return environment.tenant(lab, folder, Tenant.Terms.forCode(lab, Long.MAX_VALUE));
+  }
+
+  /** The lab's own code, right or wrong, has a JVM that is warm already. */
+  private Execution execute(
+      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
+    Function<Path, Tenant> tenants =
+        folder -> environment.tenant(lab, folder, Tenant.Terms.forCode(lab, LAKE_BYTES));
+    boolean isOwn = author == ProgramRuntime.Author.SOLUTION && reference.isPresent();
+    try (CodeRunner alone = new CodeRunner(lab, tenants, programs, author)) {
+      CodeRunner runner = isOwn ? solutions.runner() : alone;
+      List<Cell> cells =
+          reference
+              .map(own -> own.solution().withChecks(submissionCode.cells()))
+              .orElse(submissionCode.cells());
+      Program program =
+          new Program(cells, submission.files())
+              .asking(reference.map(Reference::asked).orElse(Program.Asked.NOTHING));
+      Execution execution = execute(submission, submissionCode, program, runner);
+      if (execution.stop() == null && !execution.timedOut()) {
+        lab.hiddenFixtures()
+            .ifPresent(data -> runOnHiddenData(submission.student(), program, data, runner));
+      }
+      return execution.withFiles(lakeFiles(submission.student()));
+    }
+  }
+
+  /**
+   * Nothing is kept of this run but its lake and its trace, and no trace if it did not reach its
+   * end.
+   */
+  private void runOnHiddenData(Student student, Program program, Fixtures data, CodeRunner runner) {
+    // A copy of a data file that was handed in beside the code is replaced too.
+    Map<String, Path> files = new HashMap<>(program.files());
+    for (String name : data.keys().keySet()) {
+      HashCode given = TextFile.sha256(lab.fixtures().file(name));
+      files.replaceAll(
+          (own, file) ->
+              ("/" + own).endsWith("/" + name) || TextFile.sha256(file).equals(given)
+                  ? data.file(name)
+                  : file);
+    }
+    try (CodeRunner.Run run =
+        runner.start(
+            new Program(program.cells(), files).asking(program.asked()),
+            data,
+            state.hiddenLake(student))) {
+      for (Cell cell : program.cells()) {
+        CellOutcome outcome = run.run(cell, timeout.minus(run.used()));
+        if (outcome.stop() != null || outcome.interrupted()) {
+          return;
+        }
+      }
+      run.tenant().restoreTableFiles();
+      run.work().trace().saveIn(state.hiddenLake(student));
+    }
   }
 
   private Execution execute(
-      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
+      Submission submission, SubmissionCode submissionCode, Program program, CodeRunner runner) {
+
     List<CodeError> errors = new ArrayList<>();
     List<String> blocked = new ArrayList<>();
     Set<String> unexplained = new LinkedHashSet<>();
@@ -125,16 +199,14 @@ public final class SubmissionRunner {
     KeptOutputs outputs = new KeptOutputs(LeakedCredentials.in(submissionCode.source())::maskData);
     Duration refunded = Duration.ZERO;
     CellOutcome.Stop stop = null;
-    try (Tenant tenant = tenant(submission.student(), LAKE_BYTES);
-        Interpreter interpreter =
-            programs.start(
-                tenant, new Program(submissionCode.cells(), submission.files()), author)) {
-      LakeSeeder.load(tenant, lab);
-      for (Iterator<Cell> cells = submissionCode.cells().iterator();
-          cells.hasNext() && stop == null; ) {
+    Path folder = state.lake(submission.student());
+    try (CodeRunner.Run run = runner.start(program, lab.fixtures(), folder)) {
+      Tenant tenant = run.tenant();
+
+      for (Iterator<Cell> cells = program.cells().iterator(); cells.hasNext() && stop == null; ) {
         Cell cell = cells.next();
-        Duration before = interpreter.used();
-        CellOutcome outcome = interpreter.run(cell, timeout.plus(refunded).minus(before));
+        Duration before = run.used();
+        CellOutcome outcome = run.run(cell, timeout.plus(refunded).minus(before));
         outputs.add(cell, outcome.outputs());
         outcome.errors().stream().limit(MOST_ERRORS - errors.size()).forEach(errors::add);
         outcome.errors().stream()
@@ -145,7 +217,7 @@ public final class SubmissionRunner {
         stop = outcome.stop();
         if (outcome.interrupted()) {
           // A hang costs its own cell, and none of the time that the later ones have.
-          refunded = refunded.plus(interpreter.used().minus(before));
+          refunded = refunded.plus(run.used().minus(before));
           interrupted.add(placeOfInterruption(cell, outcome));
           if (interrupted.size() == MOST_INTERRUPTIONS && cells.hasNext()) {
             stop =
@@ -155,6 +227,9 @@ public final class SubmissionRunner {
         }
       }
       tenant.restoreTableFiles();
+      if (reference.isPresent()) {
+        run.work().trace().saveIn(folder);
+      }
       if (tenant.isOverQuota()) {
         blocked.add("storing more than %d MB".formatted(LAKE_BYTES >> 20));
       }
@@ -178,7 +253,7 @@ public final class SubmissionRunner {
                                 .formatted(timeout.toSeconds(), place)))
             .toList(),
         outputs.all(),
-        lakeFiles(submission.student()));
+        Map.of());
   }
 
   private static String placeOfInterruption(Cell cell, CellOutcome outcome) {
@@ -214,18 +289,19 @@ public final class SubmissionRunner {
             lab.prerequisites(),
             lab.versions(),
             starter.map(SubmissionCode::source),
+            reference.map(own -> List.of(own.asked(), own.solution().checks())),
+            lab.hiddenFixtures()
+                .map(
+                    data ->
+                        data.keys().keySet().stream()
+                            .map(data::file)
+                            .map(TextFile::sha256)
+                            .toList()),
             lab.fixtures().keys(),
             lab.fixtures().keys().keySet().stream()
                 .map(lab.fixtures()::file)
                 .map(TextFile::sha256)
                 .toList())
         .toString();
-  }
-
-  private Tenant tenant(Student student, long quota) {
-    return environment.tenant(
-        lab,
-        state.lake(student),
-        new Tenant.Terms(bucket -> !bucket.equals(lab.names().sharedBucket()), quota));
   }
 }

@@ -1,5 +1,6 @@
 package io.lakelab.grade.score;
 
+import com.google.common.io.Closer;
 import io.lakelab.engine.Lake;
 import io.lakelab.environment.LakeSeeder;
 import io.lakelab.environment.embedded.Tenant;
@@ -13,6 +14,10 @@ import io.lakelab.grade.state.Execution;
 import io.lakelab.grade.state.GradingState;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
+import io.lakelab.solution.Marking;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,12 +87,29 @@ public final class ExecutionScorer {
   }
 
   private StudentGrade score(Student student, String submissionHash) {
-    try (Tenant tenant = executions.lakeOf(student);
-        Lake lake = Lake.toLookAt(tenant, rubric.lab())) {
+    Path folder = state.lake(student);
+    Path hidden = state.hiddenLake(student);
+    try (Closer opened = Closer.create()) {
+      Lake lake = open(folder, opened);
       // The code could have changed its upload to suit its table.
-      LakeSeeder.upload(tenant, rubric.lab());
-      return scorer.score(student, submissionHash, lake);
+      LakeSeeder.upload(lake.endpoints(), rubric.lab());
+      Marking marking =
+          executions
+              .reference()
+              .map(reference -> reference.mark(lake, folder, () -> open(hidden, opened), hidden))
+              .orElse(null);
+      return scorer.score(student, submissionHash, lake, marking);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  private Lake open(Path folder, Closer opened) {
+    Tenant tenant = executions.lakeIn(folder);
+    opened.register(tenant::close);
+    Lake lake = Lake.toLookAt(tenant, rubric.lab());
+    opened.register(lake::close);
+    return lake;
   }
 
   private String basis(Execution execution) {

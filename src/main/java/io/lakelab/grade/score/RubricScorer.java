@@ -23,7 +23,9 @@ import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
 import io.lakelab.scenario.ScenarioRunner.Host;
+import io.lakelab.solution.Marking;
 import io.lakelab.steps.Asks;
+import io.lakelab.steps.World;
 import io.lakelab.timeline.Timeline;
 import io.lakelab.timeline.Timelines;
 import java.math.BigDecimal;
@@ -36,6 +38,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a rubric to a lake, and changes nothing in it. */
 public final class RubricScorer {
@@ -51,9 +54,16 @@ public final class RubricScorer {
    * A check that fails through the environment or the kit is thrown, so that it never costs a
    * point.
    */
-  public StudentGrade score(Student student, String submissionHash, Lake lake) {
+  public StudentGrade score(
+      Student student, String submissionHash, Lake lake, @Nullable Marking marking) {
     Timelines timelines = new Timelines(lake, table -> Optional.of(rubric.askedWork(table)));
-    Host host = Host.sharing(rubric.lab(), lake, timelines);
+    Host host =
+        Host.sharing(
+            () -> {
+              World world = new World(rubric.lab(), lake, timelines);
+              world.markBy(marking);
+              return world;
+            });
     Map<Scenario, Check> checks = judge(rubric.checks(), host);
     timelines.used().forEach((table, timeline) -> readFairly(table, timeline, checks, host));
 

@@ -6,6 +6,7 @@ import io.lakelab.grade.model.ShownOutput;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.CodeError;
 import io.lakelab.result.Failure;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs what the cells printed and showed
  * @param files the hash of each file of the lake
  */
+@RecordBuilder
 public record Execution(
     String key,
     List<CodeError> errors,
@@ -40,7 +42,8 @@ public record Execution(
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> interrupted,
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> notes,
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<ShownOutput> outputs,
-    Map<String, String> files) {
+    Map<String, String> files)
+    implements ExecutionBuilder.With {
   private static final Pattern OF_SERVERS =
       Pattern.compile("ServiceFailureException|CommitStateUnknownException|Status Code: 5\\d\\d");
 

@@ -45,6 +45,11 @@ public record GradingState(Path folder) {
     return of(student).resolve("lake");
   }
 
+  /** The lake that the same code left on the hidden data. */
+  public Path hiddenLake(Student student) {
+    return lake(student).resolve("hidden");
+  }
+
   public Optional<Execution> execution(Student student) {
     return read(of(student).resolve("execution.json"), Execution.class)
         .filter(execution -> Files.isDirectory(lake(student)));

@@ -17,6 +17,7 @@ from pyspark.sql import SQLContext
 from pyspark.sql.functions import udf
 
 from . import source
+from .answers import Answers
 from .clients import Boto, PyIceberg, TrinoClient
 from .clock import Clock
 from .engines import Engines
@@ -40,13 +41,15 @@ class Cells:
         self._parameters = source.Parameters(job["parameters"], job["values"])
         self._errors = Errors()
         self._clock = Clock(self._errors.ran_out_of_time)
-        self._outputs = Outputs(job, self._errors)
-        self._databricks = Databricks(self._parameters, self._errors)
-        files = Files(job)
-        redirect = Redirect(job, files)
-        self._engines = Engines(kit, self._clock, self._errors, self._outputs, redirect)
         # A real module, since pickle and dataclasses look the code's names up in it.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
+        self._answers = Answers(job, self._errors, vars(self._main))
+        self._outputs = Outputs(job, self._errors, self._answers)
+        self._has_questions = bool(job["asked"]["names"]) or job["isSolution"]
+        self._databricks = Databricks(self._parameters, self._errors)
+        files = Files(job, self._answers.event)
+        redirect = Redirect(job, files)
+        self._engines = Engines(kit, self._clock, self._errors, self._outputs, redirect)
         self._forget_names()
         if job["isNotebook"]:
             self._shell  # noqa: B018
@@ -65,17 +68,19 @@ class Cells:
 
     def run(self, cell: dict[str, Any], seconds: float) -> dict[str, Any]:
         self._cell = cell
+        self._answers.start(cell)
         self._errors.files.add(cell["file"])
         with contextlib.redirect_stdout(self._outputs.printed):
             try:
                 try:
                     self._clock.start(seconds)
                     self._run(cell)
+                    self._answers.finish()
                 finally:
                     self._clock.stop()
             except BaseException as error:
                 self._ended_by(error)
-            outputs = self._outputs.drain()
+            outputs = self._outputs.drain() + self._answers.drain()
         if self._clock.has_rung and SparkContext._active_spark_context is not None:
             with self._errors.forgiven():
                 SparkContext._active_spark_context.cancelAllJobs()
@@ -134,6 +139,7 @@ class Cells:
         """Gives the code the run's values, and the session that it takes for granted."""
         self._parameters.visit(tree)
         source.report_caught(tree, "_lakelab_caught")
+        self._answers.watch(tree, "_lakelab_named")
         session = self._engines.session
         makers: dict[str, Callable[[], Any]] = {
             "spark": session,
@@ -167,6 +173,9 @@ class Cells:
             displayHTML=lambda html: None,
             dbutils=self._databricks.dbutils,
             _lakelab_caught=self._errors.caught,
+            _lakelab_named=self._answers.look_at_names,
         )
+        if self._has_questions:
+            names["print"] = self._answers.printer()
         if "_shell" in vars(self):
             self._shell.init_user_ns()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame, SparkSession
 
-from . import values
+from . import answers, values
 from .clock import AGAIN_AFTER_SECONDS, Clock
 from .errors import Errors
 from .kit import Kit
@@ -52,12 +52,13 @@ class Engines:
         return frame
 
     def show_from_trino(self, statement: str) -> Answer:
-        answer = self._ask(self.for_trino(statement), self._outputs.rows_kept + 1, TrinoError)
+        answer = self._ask(self.for_trino(statement), answers.MOST_ROWS + 1, TrinoError)
         self.show(answer)
         return answer
 
     def show(self, answer: Answer) -> None:
         if answer.affected is None:
+            self._outputs.answers.shown(answer)
             rows, shown = answer.rows[: self._outputs.rows_kept], self._outputs.rows_shown
             more = answer.is_cut or len(rows) < len(answer.rows)
             self._outputs.table("TRINO", answer.text, answer.columns, rows, shown, more=more)

@@ -31,7 +31,7 @@ class Errors:
         self._errors: list[dict[str, Any]] = []
         self._blocked: list[str] = []
         self._last_from_engine: BaseException | None = None
-        self._place: tuple[str, int] | None = None
+        self.place: tuple[str, int] | None = None
 
     def install(self) -> None:
         answer = py4j.protocol.get_return_value
@@ -72,11 +72,11 @@ class Errors:
     @contextlib.contextmanager
     def at(self, file: str, line: int) -> Iterator[None]:
         """Places the errors of a statement, which has no frame of its own."""
-        self._place = (file, line)
+        self.place = (file, line)
         try:
             yield
         finally:
-            self._place = None
+            self.place = None
 
     @contextlib.contextmanager
     def forgiven(self) -> Iterator[None]:
@@ -141,7 +141,7 @@ class Errors:
         own = [frame for frame in frames if frame.filename in self.files]
         callers = [frame for frame in own if frame.name in ("<module>", "main")]
         places = [(f.filename, f.lineno or 0) for f in (callers if swallowed and callers else own)]
-        file, line = self._place or [("", 0), *places][-1]
+        file, line = self.place or [("", 0), *places][-1]
         del self._errors[MOST:]
         self._errors.append(
             {

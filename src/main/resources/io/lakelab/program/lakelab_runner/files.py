@@ -5,6 +5,7 @@ file of the same name, and then reads that.
 """
 
 import builtins
+import fnmatch
 import functools
 import io
 import os
@@ -37,7 +38,8 @@ _exists = os.path.exists
 class Files:
     """The lab's data files, and the folders that stand for a container's."""
 
-    def __init__(self, job: dict[str, Any]) -> None:
+    def __init__(self, job: dict[str, Any], report: Callable[[str, str], None]) -> None:
+        self._report = report
         self.data: list[dict[str, str]] = job["dataFiles"]
         self._mounts: dict[str, str] = job["mounts"]
         self._values: dict[str, str] = job["values"]
@@ -64,6 +66,7 @@ class Files:
 
     def local(self, path: str) -> str:
         """Where Python should read."""
+        self._note_read(path)
         copy = self._mounted(path) or (self._named(path) or {}).get("copy")
         return path if copy is None or self._stays(path) else copy
 
@@ -75,9 +78,19 @@ class Files:
 
     def key(self, url: str) -> str | None:
         """The key of the lab's file, if that is what a URL names and it is somewhere else."""
+        self._note_read(url)
         file = self._named(url)
         is_elsewhere = file is not None and url.split("/", 3)[3] != file["key"]
         return file["key"] if file and is_elsewhere and not self._stays(url) else None
+
+    def _note_read(self, path: str) -> None:
+        """A path may name one file, or a folder or pattern that takes in several."""
+        url, named = IN_A_BUCKET.match(path), self._named(path)
+        if named:
+            self._report("FILE", f"{named['name']}\n{url[2] if url else named['key']}")
+        for file in self.data if url and not named else []:
+            if url and fnmatch.fnmatch(file["key"] + "/", url[2].rstrip("/") + "/*"):
+                self._report("FILE", f"{file['name']}\n{file['key']}")
 
     def _stays(self, path: str) -> bool:
         """The shared bucket is not the learner's, and a handout must name the lab's own place."""

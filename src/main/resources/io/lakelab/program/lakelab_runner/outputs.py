@@ -12,9 +12,11 @@ from typing import Any
 from pyspark.sql import DataFrame
 
 from . import values
+from .answers import Answers
 from .errors import Errors
 from .imports import Imports
 
+DEFAULT_ROWS_SHOWN = 20
 TEXT_BYTES_OF_A_CELL = 1 << 18
 OTHER_BYTES_OF_A_CELL = 4 << 20
 OTHER_BYTES_OF_A_RUN = 32 << 20
@@ -52,7 +54,8 @@ class Printed(io.TextIOWrapper):
 class Outputs:
     """The outputs of the current cell, in order."""
 
-    def __init__(self, job: dict[str, Any], errors: Errors) -> None:
+    def __init__(self, job: dict[str, Any], errors: Errors, answers: Answers) -> None:
+        self.answers = answers
         self.printed = Printed()
         self.rows_kept: int = job["rowsKept"]
         self.rows_shown: int = job["rowsShown"]
@@ -76,6 +79,7 @@ class Outputs:
             else:
                 self._spark_show(frame, n, truncate, vertical)
 
+        self.answers.install(self._frames)
         self._frames.show = show
         self._frames.display = lambda frame: self.display(frame)
         imports.after("pandas", _as_in_jupyter)
@@ -85,6 +89,7 @@ class Outputs:
     def display(self, *things: Any, **options: Any) -> None:
         for thing in things:
             if not self._show_rich(thing):
+                self.answers.shown(thing)
                 print(thing if isinstance(thing, str) else self.as_text(thing))
 
     def passed_over(self) -> None:
@@ -104,6 +109,7 @@ class Outputs:
             with self._errors.forgiven():
                 self.display(value)
         elif not self._show_rich(value):
+            self.answers.shown(value)
             content = {}
             with self._errors.forgiven():
                 content = {"kind": "value", "value": values.write(value)}
@@ -125,6 +131,7 @@ class Outputs:
             if thing.columns:
                 self._show(thing, self.rows_shown, self.rows_kept, False, False)
         elif pandas and isinstance(thing, pandas.DataFrame | pandas.Series):
+            self.answers.shown(thing)
             self._show_pandas(thing)
         elif figures and isinstance(thing, figures.Figure):
             self._show_figure(thing)
@@ -143,6 +150,8 @@ class Outputs:
         if rows is None:
             self._spark_show(frame, shown, truncate, vertical)
             return
+        is_own_limit = kept == shown != DEFAULT_ROWS_SHOWN
+        self.answers.shown(frame, rows if len(rows) <= kept else None, kept if is_own_limit else None)
         columns = [
             {"name": name, "type": field.dataType.simpleString()}
             for name, field in zip(frame.columns, readable.schema.fields)

@@ -1,0 +1,208 @@
+package io.lakelab.init.solution;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.Lake;
+import io.lakelab.engine.Snapshots;
+import io.lakelab.input.CsvFile;
+import io.lakelab.input.DataFormat;
+import io.lakelab.lab.Lab;
+import io.lakelab.program.Output;
+import io.lakelab.result.Exit;
+import io.lakelab.result.LakelabException;
+import io.lakelab.scenario.FeatureReader;
+import io.lakelab.solution.Expected;
+import io.lakelab.solution.Solution;
+import io.lakelab.work.Layout;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Writes the feature for verify: the solution's own statements, under a run's private names. Each
+ * is tried first, and one that needs more than SQL is left out.
+ */
+final class FeatureWriter {
+  private static final Pattern CREATES_NAMESPACE =
+      Pattern.compile("(?is)\\s*CREATE\\s+(NAMESPACE|SCHEMA|DATABASE)\\b.*");
+
+  private final Lab lab;
+  private final Lake lake;
+  private final StringBuilder steps = new StringBuilder();
+
+  FeatureWriter(Lab lab, Lake lake) {
+    this.lab = lab;
+    this.lake = lake;
+  }
+
+  String text(Solution solution, Expected expected) {
+    StringBuilder uploads = new StringBuilder();
+    lab.fixtures()
+        .keys()
+        .forEach(
+            (name, key) -> {
+              lake.storage().upload(lab.fixtures().file(name), lake.folder().resolve(key));
+              uploads.append("    Given \"%s\" is in the bucket\n".formatted(name));
+            });
+    lab.names()
+        .namespaces()
+        .forEach(
+            namespace ->
+                run(
+                    "CREATE NAMESPACE IF NOT EXISTS ${catalog}.${namespace:%s}"
+                        .formatted(namespace)));
+    for (int task = 0; task < solution.tasks().size(); task++) {
+      int start = steps.length();
+      List<Output.Event> events = expected.events().get(task);
+      String statements =
+          events.stream()
+              .filter(event -> event.kind() == Output.Event.Kind.SQL)
+              .map(Output.Event::detail)
+              .collect(joining("\n"));
+      expected
+          .tables()
+          .get(task)
+          .forEach(
+              (name, table) -> {
+                if (!Pattern.compile(
+                        "(?i)TABLE\\s+(IF NOT EXISTS\\s+)?[\\w.`]*\\b"
+                            + Pattern.quote(name.replaceFirst(".*\\.", ""))
+                            + "\\b")
+                    .matcher(statements)
+                    .find()) {
+                  provide(name, table);
+                }
+              });
+      events.forEach(this::replay);
+      expected.tables().get(task).forEach(this::provide);
+      steps.insert(
+          start,
+          start == steps.length()
+              ? ""
+              : "    # %s\n".formatted(solution.tasks().get(task).title()));
+    }
+    Set<String> tables =
+        Sets.filter(expected.tables().get(expected.tables().size() - 1).keySet(), this::exists);
+    tables.forEach(
+        table ->
+            steps.append(
+                "    Then Trino sees the same rows in \"%s\" as Spark\n".formatted(table)));
+    if (tables.isEmpty()) {
+      steps.append("    When I run \"SELECT 1\" in Spark\n    Then the result is 1\n");
+    }
+    return """
+    Feature: %s
+      The solution's statements run in this environment, and Trino reads the tables that they leave.
+      A table that the solution makes with DataFrames is loaded from its file here, or left empty.
+
+      @core
+      Scenario: The lab from start to finish
+    %s%s\
+    """
+        .formatted(lab.name(), uploads, steps);
+  }
+
+  private void replay(Output.Event event) {
+    if (event.kind() == Output.Event.Kind.SQL
+        && !CREATES_NAMESPACE.matcher(event.detail()).matches()) {
+      run(withPlaceholders(event.detail()));
+    } else if (event.kind() == Output.Event.Kind.VIEW) {
+      String[] nameAndColumns = event.detail().split(" ", 2);
+      view(nameAndColumns[0], nameAndColumns[1]);
+    }
+  }
+
+  private void provide(String name, TableMetadata table) {
+    if (exists(name)) {
+      return;
+    }
+    String columns =
+        table.schema().columns().stream()
+            .map(
+                column ->
+                    Engine.SPARK.quoted(column.name()) + " " + Snapshots.typeInSpark(column.type()))
+            .collect(joining(", "));
+    String partitioning =
+        table.spec().isUnpartitioned()
+            ? ""
+            : " PARTITIONED BY (%s)".formatted(Layout.of(table.spec()));
+    view("loaded", columns);
+    run(
+        "CREATE TABLE ${catalog}.${namespace:%s USING iceberg%s AS SELECT * FROM loaded"
+            .formatted(name.replaceFirst("\\.", "}."), partitioning));
+  }
+
+  /** A view of the CSV file that has just these columns, or else an empty one. */
+  private void view(String name, String columns) {
+    List<String> names =
+        Pattern.compile("`([^`]+)`")
+            .matcher(columns)
+            .results()
+            .map(column -> column.group(1))
+            .toList();
+    for (Map.Entry<String, String> file : lab.fixtures().keys().entrySet()) {
+      String beginning =
+          DataFormat.of(file.getKey()).equals("csv")
+              ? lake.storage().beginning(lake.folder().resolve(file.getValue()), 1 << 14).orElse("")
+              : "";
+      char separator = CsvFile.separatorOf(beginning);
+      if (Splitter.on(separator)
+          .trimResults(CharMatcher.anyOf("\"\uFEFF "))
+          .splitToList(beginning.lines().findFirst().orElse(""))
+          .equals(names)) {
+        run(
+            "CREATE OR REPLACE TEMPORARY VIEW %s (%s)\nUSING csv OPTIONS (path '${prefix}/%s', header 'true', sep '%s')"
+                .formatted(name, columns, file.getValue(), separator == '\t' ? "\\t" : separator));
+        return;
+      }
+    }
+    run(
+        "CREATE OR REPLACE TEMPORARY VIEW %s AS\nSELECT inline(from_json('[]', 'array<struct<%s>>'))"
+            .formatted(name, columns));
+  }
+
+  private String withPlaceholders(String statement) {
+    String catalogs =
+        Stream.concat(Stream.of(lab.names().catalog()), lab.names().aliases().stream())
+            .collect(joining("|"));
+    String namespaces = String.join("|", lab.names().namespaces());
+    return statement
+        .replaceAll("(?m)^\\s*--.*\n", "")
+        .strip()
+        .replaceAll(
+            "(?i)(?<![\\w./-])(?:%s)\\.system\\.".formatted(catalogs), "\\${catalog}.system.")
+        .replaceAll("(?i)(?<=')(%s)\\.(?=\\w+')".formatted(namespaces), "\\${namespace:$1}.")
+        .replaceAll(
+            "(?i)(?<![\\w./:-])(?:(?:%s)\\.(%s)\\b|(?<=\\s)(%2$s)(?=\\.\\w)|(?<=USE )(%2$s)\\b)"
+                .formatted(catalogs, namespaces),
+            "\\${catalog}.\\${namespace:$1$2$3}")
+        .replaceAll("s3[an]?://[^/]+/", "\\${prefix}/");
+  }
+
+  private boolean exists(String table) {
+    return lake.tableResolver().own(table).isPresent();
+  }
+
+  private void run(String statement) {
+    try {
+      FeatureReader.requirePortable(lab, statement);
+      lake.ask(Engine.SPARK, statement);
+    } catch (LakelabException needsMore) {
+      if (needsMore.failure().exit() == Exit.UNREACHABLE) {
+        throw needsMore;
+      }
+      return;
+    }
+    steps.append(
+        statement.matches("[^\"\\\\\n]{1,90}")
+            ? "    When I run \"%s\" in Spark\n".formatted(statement)
+            : "    When I run in Spark:\n" + ("\"\"\"\n" + statement + "\n\"\"\"").indent(6));
+  }
+}

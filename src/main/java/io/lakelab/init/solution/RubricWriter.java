@@ -1,0 +1,281 @@
+package io.lakelab.init.solution;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.lakelab.init.solution.TaskResults.Item;
+import io.lakelab.match.Kinds;
+import io.lakelab.match.TableMatch;
+import io.lakelab.page.Task;
+import io.lakelab.solution.Expected;
+import io.lakelab.solution.Solution;
+import io.lakelab.table.Rows;
+import io.lakelab.work.Layout;
+import io.lakelab.work.Subject;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a rule for each task that changes or answers something. */
+final class RubricWriter {
+  private static final BigDecimal USUAL_POINTS = BigDecimal.TEN;
+  private static final Set<String> SET_BY_ENGINES =
+      Set.of(
+          "owner",
+          "created-at",
+          "comment",
+          "write.parquet.compression-codec",
+          "write.distribution-mode");
+
+  private final Solution solution;
+  private final Expected expected;
+  private final Instability unstable;
+
+  /**
+   * One scenario of the rubric.
+   *
+   * @param result what it compares, or null if it checks a name, types or layout
+   */
+  record Check(String name, String step, @Nullable Item result) {}
+
+  RubricWriter(Solution solution, Expected expected, Instability unstable) {
+    this.solution = solution;
+    this.expected = expected;
+    this.unstable = unstable;
+  }
+
+  /** The checks of each task that has any. */
+  Map<Task, List<Check>> checks() {
+    Map<Task, List<Check>> checks = new LinkedHashMap<>();
+    for (int position = 1; position < solution.tasks().size(); position++) {
+      Task task = solution.tasks().get(position);
+      List<Check> own =
+          task.withheld().isEmpty() && task.checks().isEmpty() ? List.of() : checks(position, task);
+      if (!own.isEmpty()) {
+        checks.put(task, own);
+      }
+    }
+    return checks;
+  }
+
+  String text(String lab) {
+    Map<Task, List<Check>> checks = checks();
+    List<BigDecimal> given =
+        checks.keySet().stream().map(Task::points).filter(Objects::nonNull).toList();
+    BigDecimal usual =
+        given.isEmpty()
+            ? USUAL_POINTS
+            : given.stream()
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .divide(BigDecimal.valueOf(given.size()), 0, RoundingMode.UP);
+    StringBuilder text =
+        new StringBuilder(
+            """
+            @rubric
+            Feature: Marks for %s
+              A scenario with points is a check. Its expected rows come from running the solution, and so
+              follow each edit to it. "lakelab steps" lists what else a check can say.
+            """
+                .formatted(lab));
+    checks.forEach(
+        (task, own) -> {
+          text.append("\n  Rule: %s\n    Handout: %1$s\n".formatted(task.title()));
+          Streams.forEachPair(
+              own.stream(),
+              shares(requireNonNullElse(task.points(), usual), own).stream(),
+              (check, points) ->
+                  text.append(
+                      points.signum() == 0
+                          ? ""
+                          : "\n    @points:%s\n    Scenario: %s\n      Then %s\n"
+                              .formatted(
+                                  points.stripTrailingZeros().toPlainString(),
+                                  check.name(),
+                                  check.step())));
+        });
+    return text.toString();
+  }
+
+  /**
+   * Names, types and layout share at most a quarter, in steps of a quarter point where those are
+   * fine enough.
+   */
+  static List<BigDecimal> shares(BigDecimal points, List<Check> checks) {
+    long results = checks.stream().filter(check -> check.result() != null).count();
+    long others = checks.size() - results;
+    BigDecimal minor = results == 0 || others == 0 ? BigDecimal.ZERO : part(points, 4 * others);
+    BigDecimal rest = points.subtract(minor.multiply(BigDecimal.valueOf(others)));
+    BigDecimal major = part(rest, results == 0 ? others : results);
+    List<BigDecimal> shares =
+        new ArrayList<>(
+            Lists.transform(
+                checks, check -> results == 0 || check.result() != null ? major : minor));
+    shares.set(
+        0,
+        shares
+            .get(0)
+            .add(points.subtract(shares.stream().reduce(BigDecimal.ZERO, BigDecimal::add))));
+    return shares;
+  }
+
+  private static BigDecimal part(BigDecimal points, long parts) {
+    BigDecimal four = BigDecimal.valueOf(4);
+    BigDecimal quarters = points.multiply(four).divideToIntegralValue(BigDecimal.valueOf(parts));
+    return quarters.signum() > 0
+        ? quarters.divide(four)
+        : points.divide(BigDecimal.valueOf(parts), 2, RoundingMode.DOWN);
+  }
+
+  private List<Check> checks(int position, Task task) {
+    String prefix =
+        solution.tasks().stream().filter(other -> label(other).equals(label(task))).count() > 1
+            ? task.title()
+            : label(task);
+    List<Check> checks = new ArrayList<>();
+    task.answer()
+        .filter(expected.answers()::containsKey)
+        .ifPresent(
+            answer ->
+                checks.add(
+                    new Check(
+                        "The answer",
+                        "the answer to \"%s\" is the solution's".formatted(answer),
+                        new Item(position, answer))));
+    List<Expected.Change> changes =
+        expected.changes().stream().filter(change -> change.task() == position).toList();
+    changes.forEach(change -> checks.add(rows(change, task)));
+    changes.stream()
+        .filter(change -> change.subject().isMain())
+        .forEach(change -> checks.addAll(namesAndTypes(change, task)));
+    expected
+        .tables()
+        .get(position)
+        .forEach(
+            (name, table) ->
+                checks.addAll(layout(name, table, expected.tables().get(position - 1).get(name))));
+    // A view beside other work is one way of doing that work.
+    if (checks.isEmpty()) {
+      for (String view : Solution.viewsOf(task)) {
+        Expected.Answer made = expected.answers().get(Solution.view(view));
+        if (made != null && made.task() == position && !made.given().isCut()) {
+          checks.add(
+              new Check(
+                  "The temp view " + view,
+                  "temp view \"%s\" is the solution's".formatted(view),
+                  new Item(position, Solution.view(view))));
+        }
+      }
+    }
+    return checks.stream()
+        .filter(check -> check.result() == null || !unstable.results().contains(check.result()))
+        .map(check -> new Check(prefix + ": " + check.name(), check.step(), check.result()))
+        .toList();
+  }
+
+  /** Such as 2, Task 2 or Q1, by which checks of one table are told apart. */
+  private static String label(Task task) {
+    return task.question()
+        .orElse(
+            task.title().replaceFirst("^((?:\\p{L}+ )?\\d+(?:\\.\\d+)*[a-z]?)[.):]?( .*)?$", "$1"));
+  }
+
+  private Check rows(Expected.Change change, Task task) {
+    Subject subject = change.subject();
+    String step =
+        "table \"%s\" is as the solution leaves it after \"%s\""
+            .formatted(subject.table(), task.title());
+    if (subject.isMain()) {
+      return new Check(subject + " has the right rows", step, new Item(change));
+    }
+    boolean isTag =
+        change.state().metadata().refs().entrySet().stream()
+            .anyMatch(
+                ref -> ref.getKey().equalsIgnoreCase(subject.ref()) && ref.getValue().isTag());
+    String kind = isTag ? "tag" : "branch";
+    return new Check(
+        "The %s %s has the right rows".formatted(kind, subject),
+        "the %s \"%s\" of %s".formatted(kind, subject.ref(), step),
+        new Item(change));
+  }
+
+  private List<Check> namesAndTypes(Expected.Change change, Task task) {
+    String table = change.subject().table();
+    Optional<Rows> before =
+        expected.after(change.task() - 1, change.subject()).map(Expected.Change::rows);
+    Function<Rows, Set<String>> kinds =
+        rows ->
+            rows.columns().stream()
+                .map(column -> TableMatch.lower(column.name()) + Kinds.of(column))
+                .collect(Collectors.toSet());
+    List<Check> checks = new ArrayList<>();
+    if (before.isEmpty() && expected.lasting().contains(change.subject())) {
+      checks.add(
+          new Check("The table is called " + table, "table \"%s\" exists".formatted(table), null));
+    }
+    if (!before.map(kinds).equals(Optional.of(kinds.apply(change.rows())))) {
+      checks.add(
+          new Check(
+              table + " has the right columns and types",
+              "table \"%s\" has the solution's columns after \"%s\"".formatted(table, task.title()),
+              null));
+    }
+    return checks;
+  }
+
+  /** What the task set, as far as the table still shows it at the end. */
+  private List<Check> layout(String name, TableMetadata now, @Nullable TableMetadata before) {
+    TableMetadata last = expected.tables().get(expected.tables().size() - 1).get(name);
+    List<Check> checks = new ArrayList<>();
+    if (last == null) {
+      return checks;
+    }
+    BiConsumer<String, String> add =
+        (saying, step) ->
+            checks.add(
+                new Check(name + " " + saying, "table \"%s\" %s".formatted(name, step), null));
+    String partitioning = Layout.of(now.spec());
+    if (!partitioning.equals(before == null ? "" : Layout.of(before.spec()))
+        && !partitioning.isEmpty()
+        && last.uuid().equals(now.uuid())) {
+      add.accept(
+          "is partitioned by " + partitioning,
+          "%s partitioned by \"%s\""
+              .formatted(
+                  partitioning.equals(Layout.of(last.spec())) ? "is" : "has been", partitioning));
+    }
+    String order = Layout.of(now.sortOrder());
+    if (!order.equals(before == null ? "" : Layout.of(before.sortOrder()))
+        && !order.isEmpty()
+        && order.equals(Layout.of(last.sortOrder()))) {
+      add.accept("is sorted by " + order, "is sorted by \"%s\"".formatted(order));
+    }
+    new TreeMap<>(now.properties())
+        .forEach(
+            (key, value) -> {
+              boolean isOwn =
+                  !SET_BY_ENGINES.contains(key) || (key.endsWith("codec") && !value.equals("zstd"));
+              if (isOwn
+                  && value.matches("[\\w .,:+-]*")
+                  && (before == null || !value.equals(before.properties().get(key)))
+                  && value.equals(last.properties().get(key))) {
+                add.accept(
+                    "has the property " + key,
+                    "has the property \"%s\" set to \"%s\"".formatted(key, value));
+              }
+            });
+    return checks;
+  }
+}

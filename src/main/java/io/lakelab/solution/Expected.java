@@ -1,0 +1,170 @@
+package io.lakelab.solution;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Commit;
+import io.lakelab.lab.Fixtures;
+import io.lakelab.match.TableMatch;
+import io.lakelab.page.Cell;
+import io.lakelab.program.CellOutcome;
+import io.lakelab.program.Output;
+import io.lakelab.program.Program;
+import io.lakelab.result.LakelabException;
+import io.lakelab.table.Comparison;
+import io.lakelab.table.Rows;
+import io.lakelab.work.CodeRunner;
+import io.lakelab.work.State;
+import io.lakelab.work.Subject;
+import io.lakelab.work.Work;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * What each task of the solution leaves, on one set of data.
+ *
+ * @param changes in the order of the tasks
+ * @param answers by question, or by what a temp view goes by
+ * @param lasting the subjects that there still are at the end
+ * @param tables for each task, every table's metadata after it
+ * @param events for each task, what its cells ran and read
+ */
+public record Expected(
+    List<Change> changes,
+    Map<String, Answer> answers,
+    Set<Subject> lasting,
+    List<Map<String, TableMetadata>> tables,
+    List<List<Output.Event>> events) {
+  /** A state that a task leaves, and that was not there before it. */
+  public record Change(int task, Subject subject, State state) {
+    public Rows rows() {
+      return state.rows();
+    }
+  }
+
+  /** A task's answer. */
+  public record Answer(int task, Output.Answer given) {}
+
+  /** Runs the solution, and refuses it if a cell fails. */
+  public static Expected of(
+      Solution solution, Program.Asked asked, Fixtures data, SolutionRunner runner) {
+    return runner.run(solution.program(asked), data, null, run -> of(solution, run));
+  }
+
+  private static Expected of(Solution solution, CodeRunner.Run run) {
+    Expected expected =
+        new Expected(
+            new ArrayList<>(),
+            new LinkedHashMap<>(),
+            new HashSet<>(),
+            new ArrayList<>(),
+            new ArrayList<>());
+    Work work = run.work();
+    for (int task = 0; task < solution.tasks().size(); task++) {
+      Map<String, Commit> before = work.tables();
+      expected.events().add(expected.run(task, solution.tasks().get(task).cells(), run));
+      expected.changes().addAll(changes(task, before, work));
+      expected
+          .tables()
+          .add(ImmutableMap.copyOf(Maps.transformValues(work.tables(), work::metadata)));
+    }
+    work.tables().values().forEach(commit -> expected.lasting().addAll(work.subjectsOf(commit)));
+    for (int task = 0; task < solution.tasks().size(); task++) {
+      expected
+          .events()
+          .get(task)
+          .addAll(expected.run(task, solution.tasks().get(task).checks(), run));
+    }
+    return expected;
+  }
+
+  /**
+   * The states that are new since the tables were as given. Their rows are read at once, since the
+   * lake will go.
+   */
+  static List<Change> changes(int task, Map<String, Commit> before, Work work) {
+    List<Change> changes = new ArrayList<>();
+    work.tables()
+        .forEach(
+            (name, commit) -> {
+              Optional<Commit> earlier = Optional.ofNullable(before.get(name));
+              for (Subject subject : work.subjectsOf(commit)) {
+                if (earlier
+                    .flatMap(old -> work.version(old, subject.ref()))
+                    .equals(work.version(commit, subject.ref()))) {
+                  continue;
+                }
+                State state = work.state(commit, subject.ref()).orElseThrow();
+                Rows rows = state.rows();
+                // Compaction makes a snapshot, and changes nothing that a student could be asked
+                // for.
+                if (earlier
+                    .flatMap(old -> work.state(old, subject.ref()))
+                    .filter(
+                        old ->
+                            old.size() == rows.size()
+                                && old.rows().columns().equals(rows.columns())
+                                && Comparison.EXACT.compare(old.rows(), rows).isEmpty())
+                    .isEmpty()) {
+                  changes.add(new Change(task, subject, state));
+                }
+              }
+            });
+    return changes;
+  }
+
+  public List<Change> changesOf(Subject subject) {
+    return changes.stream().filter(change -> change.subject().equals(subject)).toList();
+  }
+
+  /** The subject as it is after a task, which an earlier task may have left it. */
+  public Optional<Change> after(int task, Subject subject) {
+    return changesOf(subject).stream()
+        .filter(change -> change.task() <= task)
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The names, in lower case, that a table's columns ever have. */
+  public Set<String> columnsOf(String table) {
+    return changesOf(Subject.of(table)).stream()
+        .flatMap(change -> change.rows().names().stream())
+        .map(TableMatch::lower)
+        .collect(Collectors.toSet());
+  }
+
+  private List<Output.Event> run(int task, List<Cell> cells, CodeRunner.Run run) {
+    List<Output.Event> happened = new ArrayList<>();
+    for (Cell cell : cells) {
+      CellOutcome outcome = run.run(cell);
+      Optional<String> fault =
+          outcome
+              .error()
+              .map(error -> error.failure().message())
+              .or(() -> Optional.ofNullable(outcome.stop()).map(CellOutcome.Stop::reason));
+      if (fault.isPresent()) {
+        String place =
+            outcome
+                .error()
+                .map(error -> error.file() + ", line " + error.line())
+                .orElse(cell.place());
+        throw LakelabException.badInput(
+            "%s  The solution fails here. %s".formatted(place, fault.get()));
+      }
+      Iterables.addAll(happened, Iterables.filter(outcome.outputs(), Output.Event.class));
+      for (Output.Answer answer : Iterables.filter(outcome.outputs(), Output.Answer.class)) {
+        answers.merge(
+            answer.question(),
+            new Answer(task, answer),
+            (old, next) -> answer.replaces(old.given()) ? next : old);
+      }
+    }
+    return happened;
+  }
+}

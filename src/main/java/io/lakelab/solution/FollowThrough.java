@@ -1,0 +1,203 @@
+package io.lakelab.solution;
+
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.lakelab.match.TableMatch;
+import io.lakelab.page.Cell;
+import io.lakelab.program.Output;
+import io.lakelab.solution.Expected.Change;
+import io.lakelab.table.Column;
+import io.lakelab.table.Rows;
+import io.lakelab.work.State;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.TableMetadata;
+
+/**
+ * Works out what the solution makes of a student's own earlier tables, so that one mistake is
+ * charged once.
+ */
+final class FollowThrough {
+  private final Solution solution;
+  private final Expected expected;
+  private final Matching matching;
+  private final Map<Change, Rows> tables = new HashMap<>();
+  private final Map<String, Output.Answer> answers = new HashMap<>();
+  private final Set<Change> followed = new HashSet<>();
+
+  /** For each table, the latest change whose state in the replay is the student's. */
+  private final Map<String, Change> placed = new LinkedHashMap<>();
+
+  FollowThrough(Solution solution, Expected expected, Matching matching) {
+    this.solution = solution;
+    this.expected = expected;
+    this.matching = matching;
+  }
+
+  /** The first change that the student's table departs from, in its rows or in its types. */
+  Optional<Change> firstDeparture() {
+    return expected.changes().stream().filter(this::departs).findFirst();
+  }
+
+  /** The rows that the change leaves when it starts from the student's tables. */
+  Optional<Rows> rowsOf(Change change) {
+    return Optional.ofNullable(tables.get(change));
+  }
+
+  Optional<Output.Answer> answerTo(String question) {
+    return Optional.ofNullable(answers.get(question));
+  }
+
+  boolean explains(Change change) {
+    return followed.contains(change);
+  }
+
+  void run(Replay replay) {
+    for (int task = 0; task < solution.tasks().size(); task++) {
+      int own = task;
+      List<Change> changes =
+          expected.changes().stream().filter(change -> change.task() == own).toList();
+      List<Cell> cells = solution.tasks().get(task).cells();
+      if (hasInput()) {
+        attempt(replay, task, changes);
+      } else {
+        replay.pass(cells);
+      }
+      for (Change change : changes) {
+        if (departs(change) || placed.containsKey(change.subject().table())) {
+          place(replay, change);
+        }
+      }
+    }
+    if (hasInput()) {
+      replay.run(0, solution.checks()).ifPresent(this::keepAnswers);
+    }
+  }
+
+  /**
+   * Which state an earlier, wrong task left is known only by what follows from it, so each is
+   * tried.
+   */
+  private void attempt(Replay replay, int task, List<Change> changes) {
+    Map<String, TableMetadata> before = replay.tables();
+    List<Change> open =
+        placed.values().stream().filter(change -> !matching.isSettled(change)).toList();
+    if (explain(replay, task, changes) || changes.stream().allMatch(matching::isRight)) {
+      return;
+    }
+    for (Change input : open) {
+      List<State> candidates = matching.candidates(input);
+      for (State other : candidates.subList(Math.min(1, candidates.size()), candidates.size())) {
+        matching.settle(input, other);
+        replay.restore(before);
+        place(replay, input);
+        if (hasInput() && explain(replay, task, changes)) {
+          return;
+        }
+        matching.unsettle(input);
+      }
+    }
+    if (open.stream().anyMatch(input -> matching.candidates(input).size() > 1)) {
+      replay.restore(before);
+      explain(replay, task, changes);
+    }
+  }
+
+  /** Runs a task, and says whether that accounts for a state that is not the solution's. */
+  @CanIgnoreReturnValue
+  private boolean explain(Replay replay, int task, List<Change> changes) {
+    Replay.Result result =
+        replay
+            .run(task, solution.tasks().get(task).cells())
+            .orElse(new Replay.Result(List.of(), List.of()));
+    keepAnswers(result);
+    changes.forEach(tables::remove);
+    for (Change change : changes) {
+      result.changes().stream()
+          .filter(made -> made.subject().equals(change.subject()))
+          .forEach(made -> tables.put(change, made.rows()));
+      State state =
+          matching.isRight(change)
+              ? null
+              : rowsOf(change).flatMap(rows -> matching.find(change, rows)).orElse(null);
+      if (state != null) {
+        matching
+            .previous(change)
+            .ifPresent(
+                input -> matching.stateOf(input).ifPresent(own -> matching.settle(input, own)));
+        matching.settle(change, state);
+        followed.add(change);
+      }
+    }
+    return changes.stream().anyMatch(followed::contains);
+  }
+
+  private void keepAnswers(Replay.Result result) {
+    Map<String, Output.Answer> own = new HashMap<>();
+    result
+        .answers()
+        .forEach(
+            answer ->
+                own.merge(
+                    answer.question(), answer, (old, next) -> next.replaces(old) ? next : old));
+    answers.putAll(own);
+  }
+
+  private void place(Replay replay, Change change) {
+    matching
+        .stateOf(change)
+        .ifPresent(
+            state -> {
+              List<Integer> positions =
+                  TableMatch.positions(
+                      change.rows(), state.rows(), expected.columnsOf(change.subject().table()));
+              Map<String, String> newNames = new HashMap<>();
+              Streams.forEachPair(
+                  positions.stream(),
+                  change.rows().columns().stream(),
+                  (position, wanted) -> {
+                    if (position >= 0 && !wanted.isNamed(state.rows().names().get(position))) {
+                      newNames.put(state.rows().names().get(position), wanted.name());
+                    }
+                  });
+              replay.place(change.subject().table(), state.metadata(), newNames);
+              placed.put(change.subject().table(), change);
+            });
+  }
+
+  /** Anything follows from an empty table, so that earns nothing. */
+  private boolean hasInput() {
+    return !placed.isEmpty()
+        && placed.values().stream()
+            .allMatch(
+                change ->
+                    change.rows().isEmpty()
+                        || matching.stateOf(change).filter(state -> state.size() > 0).isPresent());
+  }
+
+  private boolean departs(Change change) {
+    State state = matching.stateOf(change).orElse(null);
+    return state != null
+        && (!matching.isRight(change)
+            || change.rows().columns().stream()
+                .anyMatch(column -> hasOtherType(state.rows(), column)));
+  }
+
+  /**
+   * Whole numbers are alike in any width. Other types decide how a sum or an average is rounded.
+   */
+  private static boolean hasOtherType(Rows rows, Column column) {
+    int position = rows.indexOf(column.name());
+    return position >= 0
+        && !rows.columns()
+            .get(position)
+            .type()
+            .replaceAll("\\w*int\\b", "int")
+            .equals(column.type().replaceAll("\\w*int\\b", "int"));
+  }
+}

@@ -1,0 +1,120 @@
+package io.lakelab.solution;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import io.lakelab.engine.Lake;
+import io.lakelab.lab.Fixtures;
+import io.lakelab.lab.Lab;
+import io.lakelab.lab.SolutionSettings;
+import io.lakelab.program.Program;
+import io.lakelab.result.LakelabException;
+import io.lakelab.work.Trace;
+import io.lakelab.work.Work;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** A lab's solution with what it leaves on each set of data, worked out when first needed. */
+public final class Reference {
+  private static final Pattern VIEW_STEP = Pattern.compile("^temp view \"(\\w+)\"");
+
+  private final Lab lab;
+  private final SolutionSettings settings;
+  private final Solution solution;
+  private final Program.Asked asked;
+  private final SolutionRunner runner;
+  private final Supplier<Expected> visible;
+  private final Supplier<Expected> hidden;
+
+  /**
+   * A reference for one rubric.
+   *
+   * @param steps those of the rubric, which say what else is to be watched for
+   */
+  public Reference(Lab lab, List<String> steps, SolutionRunner runner) {
+    this.lab = lab;
+    this.runner = runner;
+    this.settings = requireNonNull(lab.solution());
+    this.solution = Solution.read(settings.file());
+    List<String> views =
+        steps.stream()
+            .flatMap(step -> VIEW_STEP.matcher(step).results())
+            .map(view -> view.group(1))
+            .toList();
+    this.asked =
+        solution.asked(views, steps.stream().anyMatch(step -> step.startsWith("the plan of ")));
+    this.visible = Suppliers.memoize(() -> Expected.of(solution, asked, lab.fixtures(), runner));
+    this.hidden = Suppliers.memoize(this::onHiddenData);
+  }
+
+  public Solution solution() {
+    return solution;
+  }
+
+  public Program.Asked asked() {
+    return asked;
+  }
+
+  /** Runs the solution now, so that its faults are nobody else's. */
+  public void prepare() {
+    Expected unused = visible.get();
+    lab.hiddenFixtures().ifPresent(data -> requireNonNull(hidden.get()));
+  }
+
+  /**
+   * Begins to mark a student's work, and lets their misnamed tables stand in for the lab's.
+   *
+   * @param hiddenLake opens the lake that their code left on the hidden data
+   */
+  public Marking mark(Lake lake, Path folder, Supplier<Lake> hiddenLake, Path hiddenFolder) {
+    Judge first =
+        judge(
+            visible.get(),
+            new Work(lake, Trace.in(folder).orElseGet(Trace::begin)),
+            lab.fixtures(),
+            folder);
+    first.standIns().forEach(lake.tableResolver()::standIn);
+    return new Marking(
+        solution,
+        settings,
+        first,
+        () ->
+            Trace.in(hiddenFolder)
+                .map(
+                    trace ->
+                        judge(
+                            hidden.get(),
+                            new Work(hiddenLake.get(), trace),
+                            lab.hiddenFixtures().orElseThrow(),
+                            hiddenFolder)));
+  }
+
+  private Judge judge(Expected expected, Work work, Fixtures data, Path folder) {
+    return new Judge(
+        solution,
+        expected,
+        work,
+        settings::unstableIn,
+        followThrough ->
+            runner.run(
+                solution.program(asked),
+                data,
+                folder,
+                run -> {
+                  try (Replay replay = new Replay(run, lab.stepTimeout())) {
+                    followThrough.run(replay);
+                  }
+                  return followThrough;
+                }));
+  }
+
+  private Expected onHiddenData() {
+    try {
+      return Expected.of(solution, asked, lab.hiddenFixtures().orElseThrow(), runner);
+    } catch (LakelabException problem) {
+      throw problem.after("On the hidden data:");
+    }
+  }
+}

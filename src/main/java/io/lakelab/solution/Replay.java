@@ -1,0 +1,120 @@
+package io.lakelab.solution;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.lakelab.engine.Commit;
+import io.lakelab.engine.Engine;
+import io.lakelab.engine.LakeNames;
+import io.lakelab.engine.Role;
+import io.lakelab.page.Cell;
+import io.lakelab.program.Output;
+import io.lakelab.result.Secrets;
+import io.lakelab.storage.Location;
+import io.lakelab.storage.StorageClient;
+import io.lakelab.work.CodeRunner;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/** A run of the solution in which a student's tables can be put in the place of its own. */
+final class Replay implements AutoCloseable {
+  private final CodeRunner.Run run;
+  private final StorageClient storage;
+
+  Replay(CodeRunner.Run run, Duration patience) {
+    this.run = run;
+    this.storage = new StorageClient(run.tenant().account(Role.LEARNER).storage(), patience);
+  }
+
+  /** What a task left and answered, unless it failed. */
+  record Result(List<Expected.Change> changes, List<Output.Answer> answers) {}
+
+  /** Runs cells for the sake of what later ones need. */
+  void pass(List<Cell> cells) {
+    cells.forEach(run::run);
+  }
+
+  Optional<Result> run(int task, List<Cell> cells) {
+    Map<String, Commit> before = run.work().tables();
+    List<Output.Answer> answers = run.work().trace().answers();
+    int earlier = answers.size();
+    boolean failed =
+        cells.stream()
+                .map(run::run)
+                .filter(outcome -> outcome.error().isPresent() || outcome.stop() != null)
+                .count()
+            > 0;
+    return failed
+        ? Optional.empty()
+        : Optional.of(
+            new Result(
+                Expected.changes(task, before, run.work()),
+                List.copyOf(answers.subList(earlier, answers.size()))));
+  }
+
+  /** Every table as it is now. */
+  Map<String, TableMetadata> tables() {
+    return ImmutableMap.copyOf(Maps.transformValues(run.work().tables(), run.work()::metadata));
+  }
+
+  void restore(Map<String, TableMetadata> earlier) {
+    tables()
+        .forEach(
+            (name, now) -> {
+              if (!now.equals(earlier.get(name))) {
+                sql("DROP TABLE " + full(name));
+              }
+            });
+    Maps.difference(earlier, tables()).entriesOnlyOnLeft().forEach(this::register);
+  }
+
+  /** Puts a table in the place of another, with some of its columns named anew. */
+  void place(String name, TableMetadata table, Map<String, String> newNames) {
+    sql("DROP TABLE IF EXISTS " + full(name));
+    register(name, table);
+    newNames.forEach(
+        (old, wanted) ->
+            sql(
+                "ALTER TABLE %s RENAME COLUMN %s TO %s"
+                    .formatted(full(name), Engine.SPARK.quoted(old), Engine.SPARK.quoted(wanted))));
+  }
+
+  @Override
+  public void close() {
+    storage.close();
+  }
+
+  /**
+   * The lake has the student's files under the paths that they had, so a table needs only its
+   * metadata.
+   */
+  private void register(String name, TableMetadata table) {
+    Location file =
+        run.work()
+            .lake()
+            .folder()
+            .resolve(LakeNames.MARK + "copies/" + Secrets.randomHex(8) + ".metadata.json");
+    storage.write(file, TableMetadataParser.toJson(table));
+    sql("CALL %s.system.register_table('%s', '%s')".formatted(catalog(), full(name), file));
+  }
+
+  private void sql(String statement) {
+    run.run(new Cell(Cell.Kind.SPARK_SQL, statement, "lakelab", 1));
+  }
+
+  private String full(String name) {
+    return catalog()
+        + "."
+        + Splitter.on('.').splitToStream(name).map(Engine.SPARK::identifier).collect(joining("."));
+  }
+
+  private String catalog() {
+    return Engine.SPARK.identifier(run.tenant().account(Role.LEARNER).catalog().name());
+  }
+}

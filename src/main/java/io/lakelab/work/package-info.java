@@ -1,0 +1,5 @@
+/** What a run of code came to: each state of its tables, and its answers. */
+@NullMarked
+package io.lakelab.work;
+
+import org.jspecify.annotations.NullMarked;
