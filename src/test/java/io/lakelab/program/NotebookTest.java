@@ -138,6 +138,12 @@ class NotebookTest {
             "red"),
         arguments(
             List.of("%%time\nx = 4\n%time y = x + 1", "%%capture\nprint(1)\nz = y + 1", "z"), 6L),
+        arguments(List.of("x = 2\nexit(0)\nx = 3", "x"), 2L),
+        arguments(
+            List.of(
+                "%load_ext sql\nk = 2",
+                "%%sql rows <<\nSELECT :k + $k + {k}", "%unload_ext sql\nrows[0][0]"),
+            6L),
         arguments(List.of("%%writefile made.py\nx = 9", "import made\nmade.x"), 9L));
   }
 

@@ -131,9 +131,12 @@ class SqlMagics:
             with open(options["file"], encoding="utf-8") as file:
                 text = _rendered(file.read(), names) + "\n" + text
         settings = self._shell.config.SqlMagic
-        if settings.get("named_parameters") in (True, "enabled"):
+        if "sql" in self._shell.extensions:
+            # ipython-sql, from which jupysql comes, has the same name and other spellings.
             text = sql_text.replace_in_code(
-                text,
+                _filled(
+                    re.sub(r"(?<!\w)\$(\w+)", lambda m: str(names.get(m[1], m[0])), text), names
+                ),
                 sql_text.PARAMETER,
                 lambda name: sql_text.literal(names[name[1]]) if name[1] in names else name[0],
             )

@@ -86,8 +86,8 @@ class Shell(InteractiveShell):
 
     def init_user_ns(self) -> None:
         super().init_user_ns()
-        for name in ("exit", "quit", "open"):
-            self.user_ns.pop(name, None)
+        self.user_ns.update(exit=sys.exit, quit=sys.exit)
+        self.user_ns.pop("open", None)
 
     def transform_ast(self, node: Any) -> Any:
         return self.prepare(node)
@@ -118,6 +118,8 @@ class Shell(InteractiveShell):
     def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
         if name in ("load_ext", "reload_ext"):
             self.extensions.update(line.split()[:1])
+        elif name == "unload_ext":
+            self.extensions.discard(line.strip())
         elif name in SETTINGS:
             pass
         elif name in INSTALLERS or name == "cd" and not os.path.isdir(line.strip("'\" ")):
