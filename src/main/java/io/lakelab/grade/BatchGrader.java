@@ -14,6 +14,7 @@ import io.lakelab.grade.run.SubmissionRunner;
 import io.lakelab.grade.score.ExecutionScorer;
 import io.lakelab.grade.state.Execution;
 import io.lakelab.grade.state.GradingState;
+import io.lakelab.lab.Fixtures;
 import io.lakelab.lab.Lab;
 import io.lakelab.page.Cell;
 import io.lakelab.process.Parallel;
@@ -22,6 +23,8 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
+import io.lakelab.result.Status;
+import io.lakelab.solution.Mutant;
 import io.lakelab.solution.Reference;
 import java.util.List;
 import java.util.Map;
@@ -141,15 +144,26 @@ final class BatchGrader {
         });
   }
 
-  /** The mark of code that was never a file. It is the lab's own, and so is not tried twice. */
-  StudentGrade grade(Student name, List<Cell> cells) {
-    Submission none = new Submission(name, new TreeMap<>(), "");
+  /**
+   * The mark of a wrong solution. It meets the hidden data only if the visible data lets it pass.
+   */
+  StudentGrade grade(Mutant mutant) {
+    StudentGrade first = grade(mutant, Optional.empty());
+    return lab.hiddenFixtures().isEmpty()
+            || first.items().stream().anyMatch(item -> item.status() == Status.FAILED)
+        ? first
+        : grade(mutant, lab.hiddenFixtures());
+  }
+
+  private StudentGrade grade(Mutant mutant, Optional<Fixtures> hidden) {
+    Student nobody = Student.named("/a wrong solution");
     Execution execution =
         executions.run(
-            none,
-            new SubmissionCode(cells, "", List.of(), List.of()),
-            ProgramRuntime.Author.SOLUTION);
-    return scorer.mark(name, "", execution, new LeakedCredentials(List.of()));
+            new Submission(nobody, new TreeMap<>(), ""),
+            new SubmissionCode(mutant.cells(), "", List.of(), List.of()),
+            ProgramRuntime.Author.SOLUTION,
+            hidden);
+    return scorer.mark(nobody, "", execution, new LeakedCredentials(List.of()));
   }
 
   /** Runs the solution that the checks follow, so that its faults are not taken for a student's. */
@@ -193,7 +207,7 @@ final class BatchGrader {
       SubmissionCode submissionCode,
       ProgramRuntime.Author author,
       Try turn) {
-    Execution execution = executions.run(submission, submissionCode, author);
+    Execution execution = executions.run(submission, submissionCode, author, lab.hiddenFixtures());
     workspace.holdIfInterrupted();
     Optional<Failure> fault = execution.faultOfServers();
     if (turn == Try.FIRST && execution.mayBeBadLuck()) {

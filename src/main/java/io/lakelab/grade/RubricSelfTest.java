@@ -126,7 +126,7 @@ public final class RubricSelfTest {
             "An empty submission gets nothing", marks.get(marks.size() - 1), BigDecimal.ZERO, ""));
     for (Mutant mutant : mutants()) {
       workspace.terminal().status("  trying " + mutant.edit());
-      StudentGrade mark = grader.grade(Student.named("/a wrong solution"), mutant.cells());
+      StudentGrade mark = grader.grade(mutant);
       wrong.add(mark);
       checks.add(advice(mutant, mark));
     }
@@ -152,11 +152,11 @@ public final class RubricSelfTest {
    */
   private static Check advice(Mutant mutant, StudentGrade mark) {
     return mark.earned().compareTo(mark.maximum()) < 0
-        ? Check.passed("Wrong solutions", mutant.edit() + " loses points")
-        : Check.passed("Wrong solutions", mutant.edit() + " loses nothing")
+        ? Check.passed("Wrong solutions", "Caught: " + mutant.edit())
+        : Check.passed("Wrong solutions", "Survives: " + mutant.edit())
             .withReason(
-                "Advice: if that changes the meaning, add rows to the data for which it matters, or"
-                    + " a check.");
+                "It gets full marks. If the edit changes the meaning, add rows for which it"
+                    + " matters, or a check.");
   }
 
   /** A mistake that loses everything shows nothing about a single check. */

@@ -40,7 +40,11 @@ public final class TerminalSummary {
     terminal.line(
         check.status(),
         "  %-7s".formatted(check.status().label()),
-        " %s (%s)".formatted(check.name(), note));
+        " "
+            + check.name()
+            + (check.status() != Status.NOT_RUN && check.millis() == 0
+                ? ""
+                : " (%s)".formatted(note)));
     if (check.status() == Status.PASSED && !check.reason().isEmpty()) {
       terminal.line("          " + check.reason());
     }

@@ -111,16 +111,22 @@ public final class SubmissionRunner {
     return lakeFiles(student).entrySet().containsAll(execution.files().entrySet());
   }
 
-  /** Runs the code on a new lake, as soon as there is room for one more job. */
+  /**
+   * Runs the code on a new lake, and then on any hidden data, as soon as there is room for one more
+   * job.
+   */
   public Execution run(
-      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
+      Submission submission,
+      SubmissionCode submissionCode,
+      ProgramRuntime.Author author,
+      Optional<Fixtures> hidden) {
     room.acquireUninterruptibly();
     try {
       workspace.holdIfInterrupted();
       count.incrementAndGet();
       state.forget(submission.student());
       return Json.rewritten(
-          execute(submission, submissionCode, author),
+          execute(submission, submissionCode, author, hidden),
           Execution.class,
           LeakedCredentials.in(submissionCode.source())::maskData);
     } finally {
@@ -135,7 +141,10 @@ public final class SubmissionRunner {
 
   /** The lab's own code, right or wrong, has a JVM that is warm already. */
   private Execution execute(
-      Submission submission, SubmissionCode submissionCode, ProgramRuntime.Author author) {
+      Submission submission,
+      SubmissionCode submissionCode,
+      ProgramRuntime.Author author,
+      Optional<Fixtures> hidden) {
     Function<Path, Tenant> tenants =
         folder -> environment.tenant(lab, folder, Tenant.Terms.forCode(lab, LAKE_BYTES));
     boolean isOwn = author == ProgramRuntime.Author.SOLUTION && reference.isPresent();
@@ -150,8 +159,7 @@ public final class SubmissionRunner {
               .asking(reference.map(Reference::asked).orElse(Program.Asked.NOTHING));
       Execution execution = execute(submission, submissionCode, program, runner);
       if (execution.stop() == null && !execution.timedOut()) {
-        lab.hiddenFixtures()
-            .ifPresent(data -> runOnHiddenData(submission.student(), program, data, runner));
+        hidden.ifPresent(data -> runOnHiddenData(submission.student(), program, data, runner));
       }
       return execution.withFiles(lakeFiles(submission.student()));
     }

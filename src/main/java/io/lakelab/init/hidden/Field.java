@@ -62,6 +62,13 @@ final class Field {
     return kind == Kind.TEXT && !isNamedAsKey() && 2 * values.size() <= file.rows().size();
   }
 
+  /**
+   * Whether its values can change places with no harm to a key, a category or the order of events.
+   */
+  boolean mayBeDealt() {
+    return kind != Kind.TIME && !isNamedAsKey() && !isCategory();
+  }
+
   /** Whether its rows are what other files refer to. */
   boolean identifiesRows() {
     return 2 * values.size() > file.rows().size();

@@ -2,6 +2,7 @@ package io.lakelab.init.hidden;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
@@ -29,7 +30,7 @@ import java.util.stream.IntStream;
 
 /**
  * Other data of the same make. It leaves some keys out, with every row that refers to them, and
- * gives the rest other keys in the same order. It may also deal a column's numbers out anew. So it
+ * gives the rest other keys in the same order. It may also deal a column's values out anew. So it
  * adds no tie, NULL or dangling reference.
  */
 public final class HiddenData {
@@ -45,9 +46,9 @@ public final class HiddenData {
   /**
    * One way to make the data.
    *
-   * @param numbers the seed by which numbers are dealt out anew, if they are
+   * @param values the seed by which numbers and texts are dealt out anew, if they are
    */
-  public record Seeds(long rows, OptionalLong numbers) {}
+  public record Seeds(long rows, OptionalLong values) {}
 
   public HiddenData(Map<String, DataFile> files, String solution) {
     this.files = files;
@@ -75,29 +76,27 @@ public final class HiddenData {
           Map<String, String> others = otherKeys(key, kept, random);
           key.forEach(field -> replacements.put(field, others));
         });
-    seeds
-        .numbers()
-        .ifPresent(
-            seed -> {
-              Random dealer = new Random(seed);
-              List<Field> measures =
-                  fields.stream()
-                      .filter(
-                          field ->
-                              field.kind == Field.Kind.NUMBER && !replacements.containsKey(field))
-                      .toList();
-              for (Collection<Field> alike :
-                  Multimaps.index(measures, Field::name).asMap().values()) {
-                Map<String, String> others = dealt(alike, dealer);
-                alike.forEach(field -> replacements.put(field, others));
-              }
-            });
+    seeds.values().ifPresent(seed -> deal(new Random(seed), replacements));
+
     kept.forEach(
         (name, rows) -> {
           List<Field> own = fieldsOf(name);
           rows.replaceAll(row -> replaced(row, own, replacements));
         });
     return kept;
+  }
+
+  /** Columns that are joined, or have one name, are dealt alike. */
+  private void deal(Random dealer, Map<Field, Map<String, String>> replacements) {
+    List<Field> unjoined =
+        fields.stream().filter(field -> !replacements.containsKey(field)).toList();
+    for (Collection<Field> alike :
+        Iterables.concat(keys, Multimaps.index(unjoined, Field::name).asMap().values())) {
+      if (alike.stream().allMatch(Field::mayBeDealt)) {
+        Map<String, String> others = dealt(alike, dealer);
+        alike.forEach(field -> replacements.put(field, others));
+      }
+    }
   }
 
   private Map<String, List<Row>> keptRows(Random random) {
@@ -234,7 +233,7 @@ public final class HiddenData {
     return others;
   }
 
-  /** Each number in the place of another, and equal numbers still equal. */
+  /** Each value in the place of another, and equal values still equal. */
   private Map<String, String> dealt(Collection<Field> alike, Random random) {
     Map<String, String> spellings =
         new TreeMap<>(Maps.filterKeys(spellings(alike), value -> !named.contains(value)));
@@ -260,7 +259,9 @@ public final class HiddenData {
         }
       }
     }
-    spellings.keySet().removeIf(value -> several.contains(value) || !value.matches("[\\w.+-]+"));
+    spellings
+        .keySet()
+        .removeIf(value -> several.contains(value) || !value.matches("[^\",;|\\p{Cntrl}]+"));
     return spellings;
   }
 

@@ -98,7 +98,7 @@ final class DataSets {
       HiddenData.Seeds next =
           deals
               ? new HiddenData.Seeds(seeds.rows(), OptionalLong.of(random.nextLong()))
-              : new HiddenData.Seeds(random.nextLong(), seeds.numbers());
+              : new HiddenData.Seeds(random.nextLong(), seeds.values());
       Map<String, List<DataFile.Row>> rows = generator.make(next);
       try {
         Hidden candidate = tryOut(write(rows), checked, unstable);
