@@ -314,3 +314,38 @@ Feature: Each check can fail
     When I delete from "orders" where "id = 1"
     Then table "orders" has as many rows as were loaded, or up to 5 more
     # was loaded with 3 rows, and now has 2
+
+  Scenario: partitioning
+    When I run "ALTER TABLE ${catalog}.${namespace}.orders ADD PARTITION FIELD bucket(4, id)" in Spark
+    Then table "orders" is partitioned by "bucket(8, id)"
+    # should be partitioned by bucket(8, id), and is partitioned by bucket(4, id)
+
+  Scenario: earlier partitioning
+    Then table "orders" has been partitioned by "item"
+    # and is not partitioned
+
+  Scenario: sort order
+    When I run "ALTER TABLE ${catalog}.${namespace}.orders WRITE ORDERED BY price" in Spark
+    Then table "orders" is sorted by "price DESC"
+    # and is sorted by price
+
+  Scenario: a branch is no tag
+    When I run "ALTER TABLE ${catalog}.${namespace}.orders CREATE BRANCH monday" in Spark
+    Then table "orders" has the tag "monday"
+    # has no tag monday
+
+  Scenario: branch
+    Then table "orders" has the branch "audit"
+    # has no branch audit. It has: main
+
+  Scenario: uniqueness
+    When I insert into "orders" the values "1, 'oat', 1.0"
+    Then table "orders" has one row for each "id"
+    # has more than one row for some values of id
+
+  Scenario: a table against a query
+    Then table "orders" holds the rows of this query:
+      """
+      SELECT id, item, price + 1 AS price FROM ${catalog}.${namespace}.orders
+      """
+    # orders against the query

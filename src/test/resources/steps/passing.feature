@@ -64,3 +64,24 @@ Feature: What the shipped labs leave untried
       | format | between                                                 |
       | 2      | ALTER TABLE ${catalog}.${namespace}.t EXECUTE optimize  |
       | 3      | UPDATE ${catalog}.${namespace}.t SET n = 3 WHERE id = 2 |
+
+  Scenario: Layout, in two namespaces
+    When I run "CREATE NAMESPACE IF NOT EXISTS ${catalog}.${namespace:sales}" in Spark
+    And I run "CREATE NAMESPACE ${catalog}.${namespace:gold}" in Spark
+    And I run "CREATE TABLE ${catalog}.${namespace:sales}.t AS SELECT 2 AS id" in Spark
+    And I run "CREATE TABLE ${catalog}.${namespace:gold}.t PARTITIONED BY (date(at)) AS SELECT 1 AS id, current_timestamp() AS at" in Spark
+    And I run "ALTER TABLE ${catalog}.${namespace:gold}.t ADD PARTITION FIELD bucket(8, id)" in Spark
+    And I run "ALTER TABLE ${catalog}.${namespace:gold}.t WRITE ORDERED BY id DESC, at" in Spark
+    And I run "ALTER TABLE ${catalog}.${namespace:gold}.t CREATE TAG monday" in Spark
+    And I run "ALTER TABLE ${catalog}.${namespace:gold}.t CREATE BRANCH audit" in Spark
+    Then table "gold.t" is partitioned by "bucket(8,id), days(at)"
+    And table "gold.t" has been partitioned by "day(at)"
+    And table "gold.t" is sorted by "id desc, at ASC"
+    And table "gold.t" has the tag "monday"
+    And table "gold.t" has the branch "audit"
+    And table "gold.t" has one row for each "id"
+    And table "sales.t" holds the rows of this query:
+      """
+      SELECT id + 1 AS id FROM ${catalog}.${namespace:gold}.t;
+      """
+    And Trino sees the same rows in "gold.t" as Spark

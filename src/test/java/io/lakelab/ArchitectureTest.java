@@ -66,7 +66,7 @@ class ArchitectureTest {
 
   /** Main classes, what Cucumber or Hadoop makes, and what a processor generates. */
   private static final String LOADED_BY_NAME =
-      ".*(Worker|ArchiveWriter|CatalogMain|StepFactory|CucumberRun|PerKeyFileSystem|Builder)";
+      ".*(Worker|ArchiveWriter|CatalogMain|StepFactory|CucumberRun|HadoopLikeCatalog|PerKeyFileSystem|Builder)";
 
   @Test
   void importsPointDown() {

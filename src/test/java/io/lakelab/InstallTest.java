@@ -80,7 +80,7 @@ class InstallTest {
     assertThat(clone.resolve("features/cars-crud/crud.feature")).content().contains("\r\n");
     assertThat(asUser(clone, CLONE_AND_VERIFY))
         .contains(
-            "Passed: cars-crud, upload-register",
+            "Passed: bike-share, cars-crud, upload-register",
             "Report: " + clone.resolve("reports/verify/index.html"));
     assertThat(asUser(clone, "./lakelab verify cars-crud --tags @core"))
         .contains("Passed: cars-crud");
@@ -94,7 +94,8 @@ class InstallTest {
     String verify = "~/lakelab-0.1.0/bin/lakelab verify --tags @core";
     asUser(home, "mkdir -p 'my course'");
 
-    assertThat(asUser(elsewhere, verify)).contains("Passed: cars-crud, upload-register");
+    assertThat(asUser(elsewhere, verify))
+        .contains("Passed: bike-share, cars-crud, upload-register");
     Tools.requireThat(Tools.isRoot(), "A network namespace needs root");
     assertThat(
             Tools.run(
@@ -107,7 +108,7 @@ class InstallTest {
                     "-c",
                     "ip link set lo up && exec \"$@\"",
                     "sh")))
-        .contains("Passed: cars-crud, upload-register");
+        .contains("Passed: bike-share, cars-crud, upload-register");
   }
 
   @Test

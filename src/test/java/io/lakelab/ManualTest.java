@@ -14,6 +14,7 @@ import io.lakelab.testing.Lakelab;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,6 +64,10 @@ class ManualTest {
                 .lines()
                 .filter(line -> !line.matches("#.*|```.*"))
                 .collect(joining("\n", "Feature: All\nScenario: All\n", "\n")));
+    Folders.write(project.resolve("fixtures/orders/solutions/orders.sql"), "-- %% Q1\nSELECT 1");
+    Files.writeString(
+        lab.resolve(Lab.FILE), "solution: solutions/orders.sql\n", StandardOpenOption.APPEND);
+    Folders.edit(lab.resolve(Lab.FILE), "gold", "silver");
     Folders.write(project.resolve("fixtures/orders/orders.parquet"), "");
     Folders.write(project.resolve("fixtures/orders/expected/orders.csv"), "");
     assertThat(FeatureReader.read(LabFile.read(lab)).get(0).steps())
@@ -92,6 +97,11 @@ class ManualTest {
   void everyCommandRuns(@TempDir Path course) throws Exception {
     Lakelab lakelab = Lakelab.in(course);
     Folders.write(course.resolve("stations.csv"), "name,height\nOslo,94\nLima,154\n");
+    Folders.write(
+        course.resolve("week5.ipynb"),
+        Folders.notebook(
+            "%md\n# Q1. Stations", "spark.read.csv('stations.csv', header=True).show()"));
+    Folders.write(course.resolve("data/stations.csv"), "name,height\nOslo,94\nLima,154\nRome,21\n");
     Folders.write(course.resolve("tutorial.md"), "```sql\nSELECT 1\n```\n");
     Folders.write(course.resolve("App.py"), Folders.cars("solutions/reference.py"));
     Folders.zip(course.resolve("submissions.zip"), Map.of("kim_1_9_App.py", "pass"));

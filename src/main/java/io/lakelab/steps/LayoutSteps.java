@@ -82,7 +82,7 @@ public record LayoutSteps(World world) {
             .rows();
     if (!repeated.isEmpty()) {
       throw LakelabException.unmet(
-          "%s has more than one row for %d values of %s".formatted(table, repeated.size(), columns),
+          "%s has more than one row for some values of %s".formatted(table, columns),
           Comparison.EXACT.compare(new Rows(repeated.columns()), repeated));
     }
   }

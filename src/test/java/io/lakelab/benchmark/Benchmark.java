@@ -15,6 +15,7 @@ import io.lakelab.process.Cache;
 import io.lakelab.process.Parallel;
 import io.lakelab.process.Workspace;
 import io.lakelab.scenario.Scenario;
+import io.lakelab.testing.BikeShare;
 import io.lakelab.testing.Folders;
 import io.lakelab.testing.Lakelab;
 import io.lakelab.testing.Tools;
@@ -49,6 +50,13 @@ class Benchmark {
   private static final String STOCK_SCRIPT = "one PySpark run";
   private static final String STOCK_SUBMISSION = "one submission under PySpark";
 
+  private static final int PIPELINE_CLASS = 20;
+
+  /** The two labs whose statements the stock stack runs. */
+  private static final String[] CORE = {
+    "verify", "cars-crud", "upload-register", "--tags", "@core"
+  };
+
   private final Meter meter = new Meter();
   @TempDir Path project;
 
@@ -61,7 +69,8 @@ class Benchmark {
             "cars-crud",
             Lakelab.HOME.resolve("fixtures/cars-crud/solutions/reference.py").toString())
         .exits(0);
-    Tools.run("mvn", "-q", "verify", "-Dlakelab.tags=@core");
+    Tools.run(
+        "mvn", "-q", "verify", "-Dlakelab.tags=@core", "-Dlakelab.labs=cars-crud,upload-register");
     try (StockStack stock = new StockStack()) {
       stock.runCore();
     }
@@ -74,9 +83,16 @@ class Benchmark {
       try (StockStack stock = new StockStack()) {
         meter.time(STOCK_CORE, stock::runCore);
       }
-      meter.time("the launcher", () -> lakelab.run("verify", "--tags", "@core").exits(0));
-      meter.time("all", () -> lakelab.run("verify").exits(0));
-      meter.time("maven", () -> Tools.run("mvn", "verify", "-Dlakelab.tags=@core"));
+      meter.time("the launcher", () -> lakelab.run(CORE).exits(0));
+      meter.time("all", () -> lakelab.run("verify", "cars-crud", "upload-register").exits(0));
+      meter.time(
+          "maven",
+          () ->
+              Tools.run(
+                  "mvn",
+                  "verify",
+                  "-Dlakelab.tags=@core",
+                  "-Dlakelab.labs=cars-crud,upload-register"));
       meter.time("help", () -> lakelab.run("--help").exits(0));
       meter.time("steps", () -> lakelab.run("steps").exits(0));
       meter.time("mistake", () -> lakelab.run("verify", "--tags", "@nothing").exits(2));
@@ -86,11 +102,7 @@ class Benchmark {
     Folders.copy(Cache.standard().root().resolve("classpaths"), cache.resolve("classpaths"));
     meter.time(
         "first",
-        () ->
-            Lakelab.in(project)
-                .with("LAKELAB_CACHE", cache.toString())
-                .run("verify", "--tags", "@core")
-                .exits(0));
+        () -> Lakelab.in(project).with("LAKELAB_CACHE", cache.toString()).run(CORE).exits(0));
   }
 
   @Test
@@ -165,6 +177,44 @@ class Benchmark {
         CLASS,
         () -> Lakelab.in(project).run("grade", "cars-crud", "class", "--jobs", "2").exits(0));
     gradeTheKeptLakesByRoster();
+  }
+
+  /** Half of the class makes a mistake, most of them one that later tasks carry. */
+  @Test
+  void gradeAPipeline() throws Exception {
+    Path data = Lakelab.HOME.resolve("fixtures/bike-share");
+    List<String> scripts = new ArrayList<>();
+    for (int i = 0; i < PIPELINE_CLASS; i++) {
+      String script = BikeShare.script();
+      scripts.add(
+          switch (i % 8) {
+            case 1 -> script.replace("SELECT DISTINCT", "SELECT");
+            case 3 -> script.replace("\"left\"", "\"inner\"");
+            case 5 -> script.replace("'void'", "'none'");
+            case 7 -> script.replace(">= 1", "> 1");
+            default -> script + "# " + i + "\n";
+          });
+      Folders.write(project.resolve("class/s%02d.py".formatted(i)), scripts.get(i));
+    }
+    Lakelab.in(project).run("grade", "bike-share", "class/s00.py", "--out", "first").exits(0);
+    try (StockStack stock = new StockStack()) {
+      stock.startServers();
+      for (String file : List.of("trips.csv", "stations.csv", "corrections.json")) {
+        stock.upload(data.resolve(file), "raw/" + file);
+      }
+      Meter.Work batch =
+          () ->
+              meter.time(
+                  "PySpark once, two at a time",
+                  STOCK_BATCH,
+                  () -> runTwoAtATime(stock, scripts.subList(0, STOCK_BATCH)));
+      batch.run();
+      meter.time(
+          "pipeline",
+          PIPELINE_CLASS,
+          () -> Lakelab.in(project).run("grade", "bike-share", "class", "--jobs", "2").exits(0));
+      batch.run();
+    }
   }
 
   @Test
@@ -258,6 +308,10 @@ class Benchmark {
                     "watch, core",
                     STOCK_SCRIPT),
                 meter.row("`grade`, each of 40 submissions", "class", "PySpark, two at a time"),
+                meter.row(
+                    "`grade bike-share`, each of 20, with hidden data and follow-through",
+                    "pipeline",
+                    "PySpark once, two at a time"),
                 meter.row("`grade` after a rubric edit, each", "rescore", STOCK_SUBMISSION),
                 meter.row("`grade --roster`, each", "roster", STOCK_SUBMISSION),
                 meter.row("`handout`", "handout", "the same cells"),
@@ -274,18 +328,18 @@ class Benchmark {
     try (StockStack stock = new StockStack()) {
       stock.startServers();
       meter.time(STOCK_SUBMISSION, () -> stock.run(scripts.get(0)));
-      meter.time(
-          "PySpark, two at a time",
-          scripts.size(),
-          () ->
-              Parallel.map(
-                  scripts,
-                  2,
-                  script -> {
-                    stock.run(script);
-                    return script;
-                  }));
+      meter.time("PySpark, two at a time", scripts.size(), () -> runTwoAtATime(stock, scripts));
     }
+  }
+
+  private static void runTwoAtATime(StockStack stock, List<String> scripts) {
+    Parallel.map(
+        scripts,
+        2,
+        script -> {
+          stock.run(script);
+          return script;
+        });
   }
 
   private void gradeTheKeptLakesByRoster() throws Exception {

@@ -100,7 +100,7 @@ final class StockStack implements AutoCloseable {
     }
   }
 
-  /** Runs a script for the cars lab, in a namespace of its own. */
+  /** Runs a script for a shipped lab, in namespaces of its own. */
   void run(String script) {
     String namespace = "n" + Secrets.randomHex(4);
     try (RestCatalogClient client =
@@ -110,6 +110,8 @@ final class StockStack implements AutoCloseable {
       String filled =
           script
               .replace("cars_demo", namespace)
+              .replace("\"bike-share\"", "\"lake\"")
+              .replaceAll("\\b(bronze|silver|gold)\\b", namespace + "_$1")
               .replaceAll("(?i)<(your )?(bucket|catalog)>", "lake")
               .replaceAll("(?i)<(your )?endpoint>", keys.endpoint().toString())
               .replace("<Access Key>", keys.accessKey())

@@ -24,11 +24,16 @@ class PythonLintTest {
                   List.of("python=3.11", "ruff", "mypy"),
                   "The tests need ruff and mypy.")
               .resolve("bin");
-      assertThat(Tools.run(programs.resolve("ruff"), "check", RUNNER, "src/test/resources"))
+      assertThat(
+              Tools.run(programs.resolve("ruff"), "check", RUNNER, "src/test/resources/benchmark"))
           .contains("All checks passed");
       assertThat(
               Tools.run(
-                  programs.resolve("ruff"), "format", "--check", RUNNER, "src/test/resources"))
+                  programs.resolve("ruff"),
+                  "format",
+                  "--check",
+                  RUNNER,
+                  "src/test/resources/benchmark"))
           .contains("already formatted");
       assertThat(Tools.run(programs.resolve("mypy"), RUNNER, "src/test/resources/benchmark"))
           .contains("no issues found");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.LabFolders;
 import io.lakelab.lab.SparkIcebergVersions;
+import io.lakelab.result.Check;
 import io.lakelab.result.Results;
 import io.lakelab.result.Status;
 import io.lakelab.testing.Folders;
@@ -27,7 +28,12 @@ class ReleaseTest {
   void theShippedHandoutsAndRubricsHold() throws Exception {
     Results results =
         Lakelab.in(project)
-            .run("release", "--spark", PinnedVersions.version("spark"))
+            .run(
+                "release",
+                "cars-crud",
+                "upload-register",
+                "--spark",
+                PinnedVersions.version("spark"))
             .exits(0)
             .results();
 
@@ -38,13 +44,34 @@ class ReleaseTest {
         .hasSizeGreaterThan(20);
   }
 
+  @Test
+  @Tag("slow")
+  void thePipelineLabsRubricCatchesItsWrongSolutions() throws Exception {
+    Results results = Lakelab.in(project).run("release", "bike-share").exits(0).results();
+
+    assertThat(results.with(Status.NOT_RUN)).isEmpty();
+    assertThat(results.checks())
+        .extracting(Check::name)
+        .filteredOn(name -> name.startsWith("Caught: "))
+        .hasSizeGreaterThan(15);
+    assertThat(results.checks())
+        .extracting(Check::name)
+        .filteredOn(name -> name.startsWith("Survives: "))
+        .containsExactly("Survives: \"4. Apply the corrections\" is run twice");
+  }
+
   @ParameterizedTest
   @Tag("slow")
   @ValueSource(strings = {"3.5.10", "4.1.2"})
   void bothLabsHoldOnTheRestOfTheirMatrix(String spark) throws Exception {
-    assertThat(LabFolders.find(List.of()))
+    assertThat(LabFolders.find(List.of("cars-crud", "upload-register")))
         .allMatch(lab -> lab.matrix().contains(SparkIcebergVersions.pinned().unless(spark, null)));
-    assertThat(Lakelab.in(project).run("release", "--spark", spark).exits(0).results().versions())
+    assertThat(
+            Lakelab.in(project)
+                .run("release", "cars-crud", "upload-register", "--spark", spark)
+                .exits(0)
+                .results()
+                .versions())
         .containsEntry("Spark", spark);
   }
 

@@ -75,7 +75,9 @@ class StepsTest {
   void everyThenStepHasAScenarioInWhichItFails() throws IOException {
     List<String> lastSteps =
         Pattern.compile("(?m)^ *Then (.*)\n( {6}.*\n)* *# ")
-            .matcher(feature("failing"))
+            .matcher(
+                feature("failing")
+                    + Files.readString(Path.of("src/test/resources/solution/failing.feature")))
             .results()
             .map(match -> match.group(1))
             .toList();

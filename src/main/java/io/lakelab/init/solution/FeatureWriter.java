@@ -2,8 +2,9 @@ package io.lakelab.init.solution;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.Lake;
@@ -17,10 +18,14 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.scenario.FeatureReader;
 import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
+import io.lakelab.storage.Location;
+import io.lakelab.table.Column;
 import io.lakelab.work.Layout;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -37,6 +42,9 @@ final class FeatureWriter {
   private final Lake lake;
   private final StringBuilder steps = new StringBuilder();
 
+  /** How to read each data file in SQL, by the names of its columns. */
+  private final Map<List<String>, String> sources = new HashMap<>();
+
   FeatureWriter(Lab lab, Lake lake) {
     this.lab = lab;
     this.lake = lake;
@@ -49,6 +57,7 @@ final class FeatureWriter {
         .forEach(
             (name, key) -> {
               lake.storage().upload(lab.fixtures().file(name), lake.folder().resolve(key));
+              noteSource(key);
               uploads.append("    Given \"%s\" is in the bucket\n".formatted(name));
             });
     lab.names()
@@ -139,7 +148,7 @@ final class FeatureWriter {
             .formatted(name.replaceFirst("\\.", "}."), partitioning));
   }
 
-  /** A view of the CSV file that has just these columns, or else an empty one. */
+  /** A view of the data file that has just these columns, or else an empty one. */
   private void view(String name, String columns) {
     List<String> names =
         Pattern.compile("`([^`]+)`")
@@ -147,25 +156,42 @@ final class FeatureWriter {
             .results()
             .map(column -> column.group(1))
             .toList();
-    for (Map.Entry<String, String> file : lab.fixtures().keys().entrySet()) {
-      String beginning =
-          DataFormat.of(file.getKey()).equals("csv")
-              ? lake.storage().beginning(lake.folder().resolve(file.getValue()), 1 << 14).orElse("")
-              : "";
-      char separator = CsvFile.separatorOf(beginning);
-      if (Splitter.on(separator)
-          .trimResults(CharMatcher.anyOf("\"\uFEFF "))
-          .splitToList(beginning.lines().findFirst().orElse(""))
-          .equals(names)) {
-        run(
-            "CREATE OR REPLACE TEMPORARY VIEW %s (%s)\nUSING csv OPTIONS (path '${prefix}/%s', header 'true', sep '%s')"
-                .formatted(name, columns, file.getValue(), separator == '\t' ? "\\t" : separator));
-        return;
-      }
-    }
+    String source = sources.get(names);
     run(
-        "CREATE OR REPLACE TEMPORARY VIEW %s AS\nSELECT inline(from_json('[]', 'array<struct<%s>>'))"
-            .formatted(name, columns));
+        source == null
+            ? "CREATE OR REPLACE TEMPORARY VIEW %s AS\nSELECT inline(from_json('[]', 'array<struct<%s>>'))"
+                .formatted(name, columns)
+            : "CREATE OR REPLACE TEMPORARY VIEW %s (%s)\n%s".formatted(name, columns, source));
+  }
+
+  private void noteSource(String key) {
+    Location file = lake.folder().resolve(key);
+    String format = DataFormat.of(key);
+    Map<String, String> options = new TreeMap<>();
+    if (format.equals("csv")) {
+      options.put("header", "true");
+      options.put(
+          "sep",
+          String.valueOf(CsvFile.separatorOf(lake.storage().beginning(file, 1 << 14).orElse("")))
+              .replace("\t", "\\t"));
+    }
+    try {
+      sources.putIfAbsent(
+          Lists.transform(lake.spark().read(format, file.toString(), options), Column::name),
+          options.entrySet().stream()
+              .map(option -> ", %s '%s'".formatted(option.getKey(), option.getValue()))
+              .collect(
+                  joining(
+                      "", "USING %s OPTIONS (path '${prefix}/%s'".formatted(format, key), ")")));
+    } catch (LakelabException unreadable) {
+      requireEngine(unreadable);
+    }
+  }
+
+  private static void requireEngine(LakelabException problem) {
+    if (problem.failure().exit() == Exit.UNREACHABLE) {
+      throw problem;
+    }
   }
 
   private String withPlaceholders(String statement) {
@@ -195,11 +221,15 @@ final class FeatureWriter {
       FeatureReader.requirePortable(lab, statement);
       lake.ask(Engine.SPARK, statement);
     } catch (LakelabException needsMore) {
-      if (needsMore.failure().exit() == Exit.UNREACHABLE) {
-        throw needsMore;
-      }
+      requireEngine(needsMore);
+      steps.append(
+          "    # Left out, since it needs more than SQL: %s\n"
+              .formatted(
+                  Ascii.truncate(
+                      CharMatcher.whitespace().trimAndCollapseFrom(statement, ' '), 60, "...")));
       return;
     }
+
     steps.append(
         statement.matches("[^\"\\\\\n]{1,90}")
             ? "    When I run \"%s\" in Spark\n".formatted(statement)

@@ -108,7 +108,9 @@ class Answers:
     def look_at_names(self, code: str) -> None:
         """A DataFrame is lazy, so it is read now, before a later task changes its tables."""
         for name in {found.lower() for found in self._mentions.findall(code)}:
-            value = next((self._names[own] for own in (name, name.upper()) if own in self._names), None)
+            value = next(
+                (self._names[own] for own in (name, name.upper()) if own in self._names), None
+            )
             if value is not self._last_value.get(name) and not _is_a_query(value):
                 self._last_value[name] = value
                 self._note(self._wanted[name], "VARIABLE", value, code=code)
@@ -148,7 +150,9 @@ class Answers:
         code: str | None = None,
     ) -> None:
         with self._errors.forgiven():
-            thing = getattr(thing, "_result", thing) if hasattr(type(thing), "_lakelab_show") else thing
+            thing = (
+                getattr(thing, "_result", thing) if hasattr(type(thing), "_lakelab_show") else thing
+            )
             names, cells = _as_table(thing, rows)
             answer = {
                 "kind": "answer",
@@ -207,11 +211,15 @@ def _as_table(thing: Any, rows: list[Any] | None) -> tuple[list[str], list[Any]]
     """The names and rows of a result. What is no result, such as a chart, has no names."""
     pandas = sys.modules.get("pandas")
     if isinstance(thing, DataFrame):
-        return thing.columns, thing.take(MOST_ROWS + 1) if rows is None and thing.columns else rows or []
+        return thing.columns, thing.take(
+            MOST_ROWS + 1
+        ) if rows is None and thing.columns else rows or []
     if hasattr(thing, "affected"):
         return [column["name"] for column in thing.columns], thing.rows
     if hasattr(thing, "to_pylist") and hasattr(thing, "column_names"):
-        return thing.column_names, [list(row.values()) for row in thing[: MOST_ROWS + 1].to_pylist()]
+        return thing.column_names, [
+            list(row.values()) for row in thing[: MOST_ROWS + 1].to_pylist()
+        ]
     if pandas and isinstance(thing, pandas.DataFrame | pandas.Series):
         head = thing.head(MOST_ROWS + 1)
         frame = head.to_frame() if head.ndim == 1 else head

@@ -151,7 +151,9 @@ class Outputs:
             self._spark_show(frame, shown, truncate, vertical)
             return
         is_own_limit = kept == shown != DEFAULT_ROWS_SHOWN
-        self.answers.shown(frame, rows if len(rows) <= kept else None, kept if is_own_limit else None)
+        self.answers.shown(
+            frame, rows if len(rows) <= kept else None, kept if is_own_limit else None
+        )
         columns = [
             {"name": name, "type": field.dataType.simpleString()}
             for name, field in zip(frame.columns, readable.schema.fields)

@@ -23,7 +23,7 @@ def repeat(serve: Callable[[int], int]) -> None:
 
 
 def forget_everything(scratch: Path) -> None:
-    """Stops Spark's context, with its sessions, views and caches, and empties the scratch folder."""
+    """Stops Spark's context, with its sessions and caches, and empties the scratch folder."""
     from pyspark import SparkContext
 
     SparkContext._ensure_initialized()

@@ -95,6 +95,7 @@ class EmbeddedTrinoTest {
   private static Lake lake(String name) {
     Tenant tenant =
         workspace.own(environment.tenant(LAB, folder.resolve(name), Tenant.Terms.PLAIN));
+    tenant.leaseTrino().close();
     return new Lake(tenant, LakeNames.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
   }
 }
