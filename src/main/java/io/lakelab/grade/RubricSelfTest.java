@@ -48,6 +48,9 @@ import java.util.stream.Stream;
  * Shows that a rubric is fair: right work gets everything, and each mistake loses what it should.
  */
 public final class RubricSelfTest {
+  /** How the check of a wrong solution that gets full marks is named. */
+  public static final String SURVIVES = "Survives: ";
+
   private static final String RECORD = "mistakes.yaml";
 
   private final Rubric rubric;
@@ -153,10 +156,12 @@ public final class RubricSelfTest {
   private static Check advice(Mutant mutant, StudentGrade mark) {
     return mark.earned().compareTo(mark.maximum()) < 0
         ? Check.passed("Wrong solutions", "Caught: " + mutant.edit())
-        : Check.passed("Wrong solutions", "Survives: " + mutant.edit())
+        : Check.passed("Wrong solutions", SURVIVES + mutant.edit())
             .withReason(
-                "It gets full marks. If the edit changes the meaning, add rows for which it"
-                    + " matters, or a check.");
+                mutant.edit().matches("(?i).* becomes (asc|desc)( .*)?")
+                    ? "If the order matters, end the answer's step with \", in the same order\"."
+                    : "If the edit changes the meaning, add rows for which it matters, or a"
+                        + " check.");
   }
 
   /** A mistake that loses everything shows nothing about a single check. */

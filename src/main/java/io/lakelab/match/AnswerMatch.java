@@ -14,7 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ public record AnswerMatch(boolean inOrder, BigDecimal tolerance, Set<String> ign
   /** The answer is wrong. */
   public record Wrong(String why, @Nullable Difference difference) implements Outcome {}
 
-  /** Only a person can say. */
+  /** Only a person can say. The reason goes after the name of the result. */
   public record Unclear(String why) implements Outcome {}
 
   /**
@@ -62,31 +62,49 @@ public record AnswerMatch(boolean inOrder, BigDecimal tolerance, Set<String> ign
                         : next));
     List<Outcome> outcomes =
         last.values().stream()
-            .filter(
-                answer ->
-                    last.size() == 1
-                        || answer.source() != Output.Answer.Source.PRINTED
-                        || holdsValue(expected, answer))
             .map(answer -> compare(expected, answer))
-            .toList();
+            .collect(Collectors.toList());
+    if (given.stream().anyMatch(answer -> isRight(expected, answer))) {
+      outcomes.add(new Unclear("is right, but another result comes after it"));
+    }
     return Stream.of(Same.class, Unclear.class, Wrong.class)
         .flatMap(kind -> outcomes.stream().filter(kind::isInstance))
         .findFirst()
         .orElseThrow();
   }
 
+  public boolean isRight(Output.Answer expected, Output.Answer given) {
+    return compare(expected, given) instanceof Same;
+  }
+
   private Outcome compare(Output.Answer expected, Output.Answer given) {
-    if (given.source() == Output.Answer.Source.PRINTED) {
-      return holdsValue(expected, given)
-          ? new Same()
-          : new Unclear("The answer is printed as text, which only a person can compare");
+    Outcome outcome = compareRows(expected, given);
+    if (!(outcome instanceof Wrong)) {
+      return outcome;
     }
+    boolean isPrinted = given.source() == Output.Answer.Source.PRINTED;
+    if (isPrinted || given.source() == Output.Answer.Source.REMARK) {
+      PrintedText text = PrintedText.of(given.rows());
+      if (text.states(expected.shown(), isPrinted)) {
+        return new Same();
+      }
+      if (isPrinted && text.mentionsMostOf(expected.shown())) {
+        return new Unclear("is printed as text, which only a person can compare");
+      }
+    }
+    return expected.endsInATie() && given.shown().size() == expected.shown().size()
+        ? new Unclear("may differ only in which of some tied rows it keeps")
+        : outcome;
+  }
+
+  private Outcome compareRows(Output.Answer expected, Output.Answer given) {
     if (given.isCut()) {
       return new Wrong(
           "it has more than %d rows, and the solution's has %d"
               .formatted(given.rows().size(), expected.shown().size()),
           null);
     }
+
     Outcome whole = compare(expected, given.rows());
     return whole instanceof Same
             || given.shown().size() == given.rows().size()
@@ -109,9 +127,14 @@ public record AnswerMatch(boolean inOrder, BigDecimal tolerance, Set<String> ign
     }
     int extra = actual.columns().size() - all.columns().size();
     if (extra < 0) {
-      return new Wrong(
-          "it has the columns %s, and the solution's has %s".formatted(actual.names(), all.names()),
-          null);
+      return !byValues(actual, all).contains(-1)
+              && difference(actual, all.select(byValues(actual, all))).isEmpty()
+          ? new Unclear(
+              "is right, but has fewer columns than the solution's %s".formatted(all.names()))
+          : new Wrong(
+              "it has the columns %s, and the solution's has %s"
+                  .formatted(actual.names(), all.names()),
+              null);
     }
     List<Integer> counted =
         IntStream.range(0, all.columns().size())
@@ -148,7 +171,8 @@ public record AnswerMatch(boolean inOrder, BigDecimal tolerance, Set<String> ign
     }
     return extra == 0
         ? new Same()
-        : new Unclear("The answer is right, but for having more columns than the solution's");
+        : new Unclear(
+            "is right, but has more columns than the solution's %s".formatted(all.names()));
   }
 
   /** For each expected column, a further one of the student's that has the same values. */
@@ -214,19 +238,6 @@ public record AnswerMatch(boolean inOrder, BigDecimal tolerance, Set<String> ign
     return number instanceof BigDecimal decimal
         ? decimal.scale()
         : number instanceof Long ? 0 : Integer.MAX_VALUE;
-  }
-
-  /** Whether printed text names the solution's one value, as in "Removed: 2". */
-  private static boolean holdsValue(Output.Answer expected, Output.Answer printed) {
-    Rows rows = expected.shown();
-    if (rows.size() != 1 || rows.columns().size() != 1) {
-      return false;
-    }
-    String text = Values.print(printed.rows().first(1).get(0).get(0));
-    String value = Values.print(rows.first(1).get(0).get(0));
-    return Pattern.compile("(?s)(?:.*[\\s:=$€£])?" + Pattern.quote(value) + "(?:[.!]?|\\s[^\\d]*)")
-        .matcher(text)
-        .matches();
   }
 
   /** A Python tuple may be a column or a row. */

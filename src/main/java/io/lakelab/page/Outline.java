@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The headings of a notebook or a file of code, and the chunks of prose and code below them. */
 record Outline(List<Heading> headings, List<Chunk> chunks) {
   private static final Pattern SEPARATOR =
       Pattern.compile("(?:#|--) ?(?:%%+(?: +(.*))?|COMMAND -{5,} *|Databricks notebook source *)");
-  private static final Pattern PROSE =
-      Pattern.compile("(?sm).*(\\[(markdown|md)]|^(#|--) MAGIC %md).*");
+  private static final Pattern PROSE = Pattern.compile("%%.*\\[(markdown|md)]");
   private static final Pattern MARKDOWN_HEADING =
       Pattern.compile("(?:\"\"\")? {0,3}(#{1,6}) +(.*?)[ #\"]*");
   private static final Pattern COMMENT = Pattern.compile("^(?:#|--)(?: MAGIC)?(?: %md\\S*)? ?");
@@ -34,10 +34,11 @@ record Outline(List<Heading> headings, List<Chunk> chunks) {
    * A cell as its author sees it.
    *
    * @param text as it stands in the file
-   * @param prose what it says in Markdown: all of a cell of prose, and of code the comments below
-   *     its title
+   * @param introduction the lines of it that are prose: all of a cell of prose, and of code its
+   *     title with the comments below that
+   * @param prose the same in Markdown
    */
-  record Chunk(int position, boolean isCode, String text, String prose) {}
+  record Chunk(int position, boolean isCode, String text, String introduction, String prose) {}
 
   static Outline of(String name, String text) {
     Outline outline = new Outline(new ArrayList<>(), new ArrayList<>());
@@ -60,7 +61,7 @@ record Outline(List<Heading> headings, List<Chunk> chunks) {
     boolean isCode =
         cell.type().equals("code") && !cell.source().matches("(?s)\\s*%%?(md|markdown)\\b.*");
     String prose = isCode ? "" : cell.source().replaceFirst("^\\s*%%?(md|markdown)\\S* ?", "");
-    chunks.add(new Chunk(cell.number(), isCode, cell.source(), prose));
+    chunks.add(new Chunk(cell.number(), isCode, cell.source(), "", prose));
     findHeadings(prose, line -> cell.number());
   }
 
@@ -89,28 +90,56 @@ record Outline(List<Heading> headings, List<Chunk> chunks) {
             ? Strings.nullToEmpty(marker.group(1)).replaceAll("\\[\\w+]|\\w+=[\"\\[].*", "").strip()
             : "";
     List<String> body = lines.subList(marker.matches() ? 1 : 0, lines.size());
-    boolean isCode = !PROSE.matcher(String.join("\n", lines)).matches();
+    boolean isMarkdown =
+        PROSE.matcher(lines.get(0)).find()
+            || body.stream().anyMatch(line -> line.matches("(#|--) MAGIC %md.*"));
+    boolean isTop = position == 1 && !marker.matches();
+    boolean hasProse =
+        isMarkdown || isTop || (!title.isEmpty() && !lines.get(0).contains("language="));
+    List<String> words =
+        body.subList(0, hasProse ? lengthOfProse(body, isMarkdown || isTop) : 0).stream()
+            .filter(line -> !line.matches("(#|--) *lakelab *:.*|#!.*|#.*coding[:=].*"))
+            .toList();
+    boolean isCode = !(isMarkdown || isTop) || lengthOfProse(body, true) < body.size();
     String prose =
-        body.stream()
-            .takeWhile(
-                line ->
-                    !isCode
-                        || (!title.isEmpty()
-                            && COMMENT.matcher(line).lookingAt()
-                            && !line.matches("# ?[%!].*")))
-            .filter(line -> !line.matches("(#|--) *lakelab:.*"))
-            .map(line -> COMMENT.matcher(line).replaceFirst(""))
-            .collect(joining("\n"));
+        words.stream()
+            .map(line -> COMMENT.matcher(line).replaceFirst("").replaceAll("^r?\"\"\"|\"\"\"$", ""))
+            .collect(joining("\n"))
+            .strip();
     if (!title.isEmpty()) {
       headings.add(new Heading(position, LEVEL_OF_A_MARKER, title));
     }
+    String heading = !title.isEmpty() ? "## " + title + "\n\n" : "";
     chunks.add(
         new Chunk(
             position,
             isCode,
             String.join("\n", lines),
-            title.isEmpty() ? prose : "## " + title + "\n\n" + prose));
-    findHeadings(isCode ? "" : prose, line -> position);
+            Stream.concat(lines.stream().limit(marker.matches() ? 1 : 0), words.stream())
+                .collect(joining("\n")),
+            heading + prose));
+    findHeadings(isMarkdown ? prose : "", line -> position);
+  }
+
+  /** How many lines at the start are comments. Loose prose may have blank lines and a docstring. */
+  private static int lengthOfProse(List<String> lines, boolean isLoose) {
+    boolean quoted = false;
+    for (int i = 0; i < lines.size(); i++) {
+      String line = lines.get(i);
+      boolean opens = isLoose && !quoted && line.matches("r?\"\"\".*");
+      if (!quoted
+          && !opens
+          && !(isLoose && line.isBlank())
+          && (!COMMENT.matcher(line).lookingAt() || (!isLoose && line.matches("# ?[%!].*")))) {
+        return i;
+      }
+      quoted =
+          (quoted || opens)
+              && !line.substring(opens ? line.indexOf('"') + 3 : 0)
+                  .stripTrailing()
+                  .endsWith("\"\"\"");
+    }
+    return lines.size();
   }
 
   private void findHeadings(String markdown, IntUnaryOperator positionOfLine) {

@@ -15,7 +15,7 @@ public final class SourceFile {
     } else if (DatabricksExport.wrote(text)) {
       return DatabricksExport.cells(text, isSql(name) ? "sql" : "python", name);
     } else if (isSql(name)) {
-      return Cell.sql(engine, text, name, 1);
+      return Cell.sql(engine, Questions.withSemicolons(text), name, 1);
     } else if (ColabExport.wrote(text)) {
       return ColabExport.cells(text, name);
     } else if (PercentScript.isOne(text)) {

@@ -1,6 +1,5 @@
 package io.lakelab.page;
 
-import com.google.common.base.CharMatcher;
 import io.lakelab.engine.Engine;
 import io.lakelab.result.LakelabException;
 import java.math.BigDecimal;
@@ -18,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title without its points, and empty for what comes before the first heading
  * @param points as the heading gives them
+ * @param section whose points it shares, having none of its own
  */
-public record Task(String title, @Nullable BigDecimal points, List<Part> parts) {
-  private static final Pattern POINTS =
-      Pattern.compile(
-          "(?i)\\h*[(\\[]\\h*(\\d{1,6}(?:[.,]\\d{1,2})?)\\h*(?:points?|pts?\\.?|marks?)\\h*[)\\]]");
+public record Task(
+    String title, @Nullable BigDecimal points, @Nullable Section section, List<Part> parts) {
+
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?im)(?:#|--)\\h*lakelab\\h*:\\h*(\\w*)");
 
@@ -38,35 +37,41 @@ public record Task(String title, @Nullable BigDecimal points, List<Part> parts) 
   }
 
   /** A cell as it stands in the file, with what it says in Markdown and what it runs. */
-  public record Part(Kind kind, String text, String prose, List<Cell> cells) {}
+  public record Part(Kind kind, String text, String introduction, String prose, List<Cell> cells) {}
+
+  /** A heading with points and with tasks below it, and the points that those do not claim. */
+  public record Section(int position, BigDecimal points) {}
 
   /** The tasks of a solution, in order. */
   public static List<Task> in(String name, String text) {
     Outline outline = Outline.of(name, text);
     List<Cell> cells = new ArrayList<>(SourceFile.cells(name, text, Engine.SPARK));
-    List<Task> tasks = new ArrayList<>(List.of(new Task("", null, new ArrayList<>())));
-    int level = Integer.MAX_VALUE;
+    List<Task> tasks = new ArrayList<>(List.of(new Task("", null, null, new ArrayList<>())));
+    TaskHeadings headings = new TaskHeadings(outline.headings());
     for (int i = 0; i < outline.chunks().size(); i++) {
       Outline.Chunk chunk = outline.chunks().get(i);
       int end =
           i + 1 < outline.chunks().size()
               ? outline.chunks().get(i + 1).position()
               : Integer.MAX_VALUE;
-      for (Outline.Heading heading :
-          outline.headings().stream().filter(own -> own.position() == chunk.position()).toList()) {
-        Task task = titled(heading.title(), tasks);
-        // A smaller heading, such as "Hint", is a part of the task that has the points.
-        if (task.standsOut() || heading.level() <= level) {
-          tasks.add(task);
-          level = task.standsOut() ? heading.level() : Integer.MAX_VALUE;
+      for (int heading = 0; heading < outline.headings().size(); heading++) {
+        if (outline.headings().get(heading).position() == chunk.position()
+            && headings.startsATask(heading)) {
+          tasks.add(
+              new Task(
+                  distinct(headings.title(heading), tasks),
+                  headings.points(heading),
+                  headings.section(heading),
+                  new ArrayList<>()));
         }
       }
+
       List<Cell> own = cells.stream().takeWhile(cell -> Outline.positionOf(cell) < end).toList();
       cells.subList(0, own.size()).clear();
       tasks
           .get(tasks.size() - 1)
           .parts()
-          .add(new Part(kind(chunk, name), chunk.text(), chunk.prose(), own));
+          .add(new Part(kind(chunk, name), chunk.text(), chunk.introduction(), chunk.prose(), own));
     }
     return tasks;
   }
@@ -121,23 +126,13 @@ public record Task(String title, @Nullable BigDecimal points, List<Part> parts) 
         .toList();
   }
 
-  private boolean standsOut() {
-    return points != null || question().isPresent();
-  }
-
-  /** A step names a task between double quotes, and no two tasks alike. */
-  private static Task titled(String heading, List<Task> earlier) {
-    Matcher points = POINTS.matcher(heading);
-    BigDecimal worth = points.find() ? new BigDecimal(points.group(1).replace(',', '.')) : null;
-    String title =
-        CharMatcher.whitespace()
-            .trimAndCollapseFrom(points.replaceFirst("").replace('"', '\''), ' ');
+  /** A step names a task by its title. */
+  private static String distinct(String title, List<Task> earlier) {
     long alike =
         earlier.stream()
             .filter(task -> task.title().matches(Pattern.quote(title) + "( \\(\\d+\\))?"))
             .count();
-    return new Task(
-        alike == 0 ? title : "%s (%d)".formatted(title, alike + 1), worth, new ArrayList<>());
+    return alike == 0 ? title : "%s (%d)".formatted(title, alike + 1);
   }
 
   private static Kind kind(Outline.Chunk chunk, String file) {

@@ -1,6 +1,7 @@
 package io.lakelab.program;
 
 import io.lakelab.table.Rows;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,7 @@ public sealed interface Output {
    * @param sortKeys the positions of the columns that its query orders by
    * @param plan Spark's, if the lab asks for plans
    */
+  @RecordBuilder
   record Answer(
       String question,
       Source source,
@@ -64,15 +66,22 @@ public sealed interface Output {
       boolean isCut,
       boolean readsData,
       boolean isTopOfAnOrder,
+      boolean endsInATie,
       List<Integer> sortKeys,
       String plan)
-      implements Output {
+      implements Output, OutputAnswerBuilder.With {
+    /** The question of a result that stands under no label. */
+    public static final String UNLABELLED = "";
+
     /** How the code gave it. */
     public enum Source {
       SHOWN,
       VARIABLE,
       VIEW,
-      PRINTED
+      /** Text that the code worked out, a line for each row. */
+      PRINTED,
+      /** Text that stands in the code itself. */
+      REMARK
     }
 
     @Override
@@ -88,14 +97,6 @@ public sealed interface Output {
       Rows some = new Rows(rows.columns());
       rows.first(first).forEach(some::add);
       return some;
-    }
-
-    /**
-     * Whether a solution's answer is now this one. A remark that it prints does not replace a
-     * result.
-     */
-    public boolean replaces(Answer earlier) {
-      return source != Source.PRINTED || earlier.source() == Source.PRINTED;
     }
   }
 

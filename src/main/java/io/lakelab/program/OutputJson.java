@@ -67,6 +67,7 @@ public final class OutputJson {
         node.path("isCut").asBoolean(),
         node.path("readsData").asBoolean(),
         node.path("isTopOfAnOrder").asBoolean(),
+        node.path("endsInATie").asBoolean(),
         Streams.stream(node.path("sortKeys")).map(JsonNode::asInt).toList(),
         node.path("plan").asText());
   }

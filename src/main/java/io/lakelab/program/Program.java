@@ -46,9 +46,10 @@ public record Program(
    * @param names the variables and temp views that are answers, in lower case, each with its
    *     question
    * @param plans whether an answer comes with Spark's plan
+   * @param checks whether cells of the lab's own follow, so that Spark must not be stopped
    */
-  public record Asked(Map<String, String> names, boolean plans) {
-    public static final Asked NOTHING = new Asked(Map.of(), false);
+  public record Asked(Map<String, String> names, boolean plans, boolean checks) {
+    public static final Asked NOTHING = new Asked(Map.of(), false, false);
   }
 
   public Program(

@@ -59,11 +59,14 @@ public final class ProgramRuntime {
           "notebook",
           "outputs",
           "platforms",
+          "prints",
           "redirect",
           "relay",
           "restart",
+          "results",
           "source",
           "sql_text",
+          "stand_ins",
           "values");
 
   private final Lab lab;

@@ -108,6 +108,18 @@ public final class ReleaseJob {
           "\n"
               + String.join(
                   "\n", ResultGrid.of("", results.checks(), ReleaseJob::placeOfPart).lines()));
+      List<String> survivors =
+          results.checks().stream()
+              .map(Check::name)
+              .filter(name -> name.startsWith(RubricSelfTest.SURVIVES))
+              .map(name -> "  " + name.substring(RubricSelfTest.SURVIVES.length()))
+              .distinct()
+              .toList();
+      if (!survivors.isEmpty()) {
+        terminal.line(
+            "\nAdvice: these edits of the solution still get full marks.\n"
+                + String.join("\n", survivors));
+      }
       TerminalSummary.print(terminal, results, output.index());
       return results;
     }

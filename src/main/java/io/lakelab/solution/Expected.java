@@ -7,6 +7,7 @@ import io.lakelab.engine.Commit;
 import io.lakelab.lab.Fixtures;
 import io.lakelab.match.TableMatch;
 import io.lakelab.page.Cell;
+import io.lakelab.page.Task;
 import io.lakelab.program.CellOutcome;
 import io.lakelab.program.Output;
 import io.lakelab.program.Program;
@@ -55,10 +56,17 @@ public record Expected(
   /** Runs the solution, and refuses it if a cell fails. */
   public static Expected of(
       Solution solution, Program.Asked asked, Fixtures data, SolutionRunner runner) {
-    return runner.run(solution.program(asked), data, null, run -> of(solution, run));
+    return runner.run(solution.program(asked), data, null, run -> of(solution, run, false));
   }
 
-  private static Expected of(Solution solution, CodeRunner.Run run) {
+  /** What the given cells leave by themselves, which may well fail. */
+  public static Expected ofStarter(
+      Solution solution, Program.Asked asked, Fixtures data, SolutionRunner runner) {
+    Solution starter = solution.starter();
+    return runner.run(starter.program(asked), data, null, run -> of(starter, run, true));
+  }
+
+  private static Expected of(Solution solution, CodeRunner.Run run, boolean mayFail) {
     Expected expected =
         new Expected(
             new ArrayList<>(),
@@ -69,7 +77,15 @@ public record Expected(
     Work work = run.work();
     for (int task = 0; task < solution.tasks().size(); task++) {
       Map<String, Commit> before = work.tables();
-      expected.events().add(expected.run(task, solution.tasks().get(task).cells(), run));
+      expected
+          .events()
+          .add(
+              expected.run(
+                  task,
+                  solution.tasks().get(task),
+                  solution.tasks().get(task).cells(),
+                  run,
+                  mayFail));
       expected.changes().addAll(changes(task, before, work));
       expected
           .tables()
@@ -80,7 +96,13 @@ public record Expected(
       expected
           .events()
           .get(task)
-          .addAll(expected.run(task, solution.tasks().get(task).checks(), run));
+          .addAll(
+              expected.run(
+                  task,
+                  solution.tasks().get(task),
+                  solution.tasks().get(task).checks(),
+                  run,
+                  mayFail));
     }
     return expected;
   }
@@ -139,7 +161,8 @@ public record Expected(
         .collect(Collectors.toSet());
   }
 
-  private List<Output.Event> run(int task, List<Cell> cells, CodeRunner.Run run) {
+  private List<Output.Event> run(
+      int task, Task own, List<Cell> cells, CodeRunner.Run run, boolean mayFail) {
     List<Output.Event> happened = new ArrayList<>();
     for (Cell cell : cells) {
       CellOutcome outcome = run.run(cell);
@@ -148,7 +171,7 @@ public record Expected(
               .error()
               .map(error -> error.failure().message())
               .or(() -> Optional.ofNullable(outcome.stop()).map(CellOutcome.Stop::reason));
-      if (fault.isPresent()) {
+      if (fault.isPresent() && !mayFail) {
         String place =
             outcome
                 .error()
@@ -159,10 +182,12 @@ public record Expected(
       }
       Iterables.addAll(happened, Iterables.filter(outcome.outputs(), Output.Event.class));
       for (Output.Answer answer : Iterables.filter(outcome.outputs(), Output.Answer.class)) {
-        answers.merge(
-            answer.question(),
-            new Answer(task, answer),
-            (old, next) -> answer.replaces(old.given()) ? next : old);
+        boolean isOwn =
+            own.answer().equals(Optional.of(answer.question()))
+                && answer.source() != Output.Answer.Source.REMARK;
+        if (isOwn || answer.question().startsWith(Solution.view(""))) {
+          answers.put(answer.question(), new Answer(task, answer));
+        }
       }
     }
     return happened;

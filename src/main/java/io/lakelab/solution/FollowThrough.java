@@ -9,6 +9,7 @@ import io.lakelab.solution.Expected.Change;
 import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
 import io.lakelab.work.State;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -23,25 +25,52 @@ import org.apache.iceberg.TableMetadata;
  * charged once.
  */
 final class FollowThrough {
+  private static final int CHECKS = -1;
   private final Solution solution;
   private final Expected expected;
   private final Matching matching;
   private final Map<Change, Rows> tables = new HashMap<>();
   private final Map<String, Output.Answer> answers = new HashMap<>();
   private final Set<Change> followed = new HashSet<>();
+  private final Set<Integer> failed = new HashSet<>();
+
+  /** For each task whose check fails, the student's functions by name, each pickled or empty. */
+  private final Map<Integer, Map<String, String>> functions;
+
+  private boolean hasFunctions;
+  private int firstWithoutAFunction = Integer.MAX_VALUE;
 
   /** For each table, the latest change whose state in the replay is the student's. */
   private final Map<String, Change> placed = new LinkedHashMap<>();
 
-  FollowThrough(Solution solution, Expected expected, Matching matching) {
+  FollowThrough(
+      Solution solution,
+      Expected expected,
+      Matching matching,
+      Map<Integer, Map<String, String>> functions) {
+    this.functions = functions;
     this.solution = solution;
     this.expected = expected;
     this.matching = matching;
   }
 
-  /** The first change that the student's table departs from, in its rows or in its types. */
-  Optional<Change> firstDeparture() {
-    return expected.changes().stream().filter(this::departs).findFirst();
+  /** The first task in which the student departs: in a table's rows or types, or in a function. */
+  Optional<Integer> firstDeparture() {
+    return Stream.concat(
+            expected.changes().stream().filter(this::departs).limit(1).map(Change::task),
+            functions.keySet().stream())
+        .min(Comparator.naturalOrder());
+  }
+
+  boolean runsTheStudentsCode() {
+    return !functions.isEmpty();
+  }
+
+  /**
+   * Whether the solution could not do a task with what the student had, so that nothing is known.
+   */
+  boolean failedIn(int task) {
+    return failed.contains(task) || task > firstWithoutAFunction;
   }
 
   /** The rows that the change leaves when it starts from the student's tables. */
@@ -73,9 +102,18 @@ final class FollowThrough {
           place(replay, change);
         }
       }
+      functions
+          .getOrDefault(task, Map.of())
+          .forEach(
+              (name, pickled) -> {
+                hasFunctions = true;
+                if (!replay.define(name, pickled)) {
+                  firstWithoutAFunction = Math.min(firstWithoutAFunction, own);
+                }
+              });
     }
     if (hasInput()) {
-      replay.run(0, solution.checks()).ifPresent(this::keepAnswers);
+      replay.run(0, solution.checks()).ifPresent(result -> keepAnswers(CHECKS, result));
     }
   }
 
@@ -111,11 +149,14 @@ final class FollowThrough {
   /** Runs a task, and says whether that accounts for a state that is not the solution's. */
   @CanIgnoreReturnValue
   private boolean explain(Replay replay, int task, List<Change> changes) {
-    Replay.Result result =
-        replay
-            .run(task, solution.tasks().get(task).cells())
-            .orElse(new Replay.Result(List.of(), List.of()));
-    keepAnswers(result);
+    Optional<Replay.Result> attempt = replay.run(task, solution.tasks().get(task).cells());
+    failed.remove(task);
+    if (attempt.isEmpty()) {
+      failed.add(task);
+    }
+    Replay.Result result = attempt.orElse(new Replay.Result(List.of(), List.of()));
+
+    keepAnswers(task, result);
     changes.forEach(tables::remove);
     for (Change change : changes) {
       result.changes().stream()
@@ -124,7 +165,10 @@ final class FollowThrough {
       State state =
           matching.isRight(change)
               ? null
-              : rowsOf(change).flatMap(rows -> matching.find(change, rows)).orElse(null);
+              : rowsOf(change)
+                  .filter(rows -> !rows.isEmpty() || change.rows().isEmpty())
+                  .flatMap(rows -> matching.find(change, rows))
+                  .orElse(null);
       if (state != null) {
         matching
             .previous(change)
@@ -137,15 +181,20 @@ final class FollowThrough {
     return changes.stream().anyMatch(followed::contains);
   }
 
-  private void keepAnswers(Replay.Result result) {
-    Map<String, Output.Answer> own = new HashMap<>();
-    result
-        .answers()
+  private void keepAnswers(int task, Replay.Result result) {
+    result.answers().stream()
+        .filter(answer -> answer.source() != Output.Answer.Source.REMARK)
         .forEach(
-            answer ->
-                own.merge(
-                    answer.question(), answer, (old, next) -> next.replaces(old) ? next : old));
-    answers.putAll(own);
+            answer -> {
+              Expected.Answer wanted = expected.answers().get(answer.question());
+              if (wanted != null && (task == CHECKS || wanted.task() == task)) {
+                answers.put(
+                    answer.question(),
+                    answer
+                        .withIsTopOfAnOrder(wanted.given().isTopOfAnOrder())
+                        .withSortKeys(wanted.given().sortKeys()));
+              }
+            });
   }
 
   private void place(Replay replay, Change change) {
@@ -165,14 +214,18 @@ final class FollowThrough {
                       newNames.put(state.rows().names().get(position), wanted.name());
                     }
                   });
-              replay.place(change.subject().table(), state.metadata(), newNames);
+              replay.place(
+                  change.subject().table(),
+                  state.metadata(),
+                  newNames,
+                  change.subject().isMain() ? solution.namesCarriedPast(change.task()) : List.of());
               placed.put(change.subject().table(), change);
             });
   }
 
   /** Anything follows from an empty table, so that earns nothing. */
   private boolean hasInput() {
-    return !placed.isEmpty()
+    return (hasFunctions || !placed.isEmpty())
         && placed.values().stream()
             .allMatch(
                 change ->

@@ -1,13 +1,14 @@
 package io.lakelab.solution;
 
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.TableResolver;
 import io.lakelab.history.RowSets;
 import io.lakelab.input.ClosestMatch;
+import io.lakelab.lab.SolutionSettings;
 import io.lakelab.match.AnswerMatch;
 import io.lakelab.match.ColumnMatch;
 import io.lakelab.match.TableMatch;
+import io.lakelab.page.Task;
 import io.lakelab.program.Output;
 import io.lakelab.result.LakelabException;
 import io.lakelab.solution.Expected.Change;
@@ -23,16 +24,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a student's work on one set of data. */
 final class Judge {
+  private static final AnswerMatch.Unclear CANNOT_FOLLOW =
+      new AnswerMatch.Unclear(
+          "differs, perhaps only through an earlier mistake, which the solution could not be run"
+              + " on");
+
   private final Solution solution;
   private final Expected expected;
   private final Work work;
   private final Matching matching;
+  private final StudentAnswers answers;
   private final FollowThrough followThrough;
   private final Consumer<FollowThrough> replays;
   private boolean replayed;
@@ -63,14 +70,15 @@ final class Judge {
       Solution solution,
       Expected expected,
       Work work,
-      Function<String, Set<String>> unstable,
+      SolutionSettings settings,
       Consumer<FollowThrough> replays) {
     this.solution = solution;
     this.expected = expected;
     this.work = work;
     this.replays = replays;
-    this.matching = new Matching(expected, work, unstable);
-    this.followThrough = new FollowThrough(solution, expected, matching);
+    this.matching = new Matching(expected, work, settings::unstableIn);
+    this.answers = new StudentAnswers(solution, expected, work.trace(), settings);
+    this.followThrough = new FollowThrough(solution, expected, matching, answers.wrongFunctions());
   }
 
   Map<String, TableResolver.Name> standIns() {
@@ -85,10 +93,11 @@ final class Judge {
     Change change = change(subject, task);
     // The replay also settles which states the earlier tasks left.
     if (!matching.isRight(change)
-        && expected.changes().stream()
-                .filter(other -> !matching.isRight(other) || other.task() < change.task())
-                .count()
-            > 1) {
+        && (followThrough.runsTheStudentsCode()
+            || expected.changes().stream()
+                    .filter(other -> !matching.isRight(other) || other.task() < change.task())
+                    .count()
+                > 1)) {
       mayFollow(Integer.MAX_VALUE);
     }
     State state = matching.stateOf(change).orElse(null);
@@ -97,13 +106,20 @@ final class Judge {
     }
     if (matching.isRight(change) || followThrough.explains(change)) {
       return new Verdict(
-          new AnswerMatch.Same(), matching.isRight(change) ? "" : carried(), List.of(state.rows()));
+          ofItsRefs(change, state),
+          matching.isRight(change) ? "" : carried(),
+          List.of(state.rows()));
     }
-    Optional<Rows> own = followThrough.rowsOf(change);
+    // A student's function could put the solution's code into the rows that follow.
+    Optional<Rows> own =
+        followThrough.rowsOf(change).filter(rows -> !followThrough.runsTheStudentsCode());
     Difference difference = matching.compare(change, own.orElse(change.rows()), state);
     boolean untouched =
         difference.isEmpty()
             || matching.previous(change).flatMap(matching::stateOf).equals(Optional.of(state));
+    if (!untouched && followThrough.failedIn(change.task())) {
+      return new Verdict(CANNOT_FOLLOW, "", List.of(state.rows()));
+    }
     String subjectAndPlace =
         subject
             + (untouched
@@ -126,6 +142,48 @@ final class Judge {
         "",
         List.of(state.rows()),
         Optional.of(RowSets.minus(wrong, earlier)));
+  }
+
+  /** Right rows are not all of a task that stages them on a branch, or publishes them from one. */
+  private AnswerMatch.Outcome ofItsRefs(Change change, State state) {
+    Subject subject = change.subject();
+    String name = matching.tables().own(subject).ref();
+    if (!name.equals(subject.ref())) {
+      return new AnswerMatch.Unclear("has the right rows, under the name " + name);
+    }
+    if (change.state().isOfABranch()
+        && !change.state().isLevelWithMain()
+        && state.isLevelWithMain()) {
+      return new AnswerMatch.Wrong(
+          "%s has the right rows, but they were in main already.".formatted(subject), null);
+    }
+    Change staged =
+        expected.changes().stream()
+            .filter(
+                other ->
+                    subject.isMain()
+                        && other.task() < change.task()
+                        && other.state().isOfABranch()
+                        && !other.state().isLevelWithMain()
+                        && isOneSnapshot(other.state(), change.state()))
+            .findFirst()
+            .orElse(null);
+    Snapshot snapshot = state.snapshot();
+    if (staged == null || snapshot == null || matching.tables().isPublished(subject, snapshot)) {
+      return new AnswerMatch.Same();
+    }
+    return matching.isRight(staged) || followThrough.explains(staged)
+        ? new AnswerMatch.Unclear(
+            "has the right rows, which were written again and not published from the branch")
+        : new AnswerMatch.Wrong(
+            "%s has the right rows, but they were not published from a branch.".formatted(subject),
+            null);
+  }
+
+  private static boolean isOneSnapshot(State one, State other) {
+    Snapshot first = one.snapshot();
+    Snapshot second = other.snapshot();
+    return first != null && second != null && first.snapshotId() == second.snapshotId();
   }
 
   /** What is wrong with the names and types that a task gave its table, in sentences. */
@@ -156,38 +214,37 @@ final class Judge {
           "The solution gives no answer to \"%s\".%s"
               .formatted(question, ClosestMatch.hint(question, expected.answers().keySet())));
     }
-    List<Output.Answer> given = work.trace().answersTo(question);
-    if (given.isEmpty()) {
-      return Verdict.wrong(unanswered(question), null, List.of());
+    Task task = solution.tasks().get(wanted.task());
+    Verdict first = answers.judge(question, wanted.given(), match, any -> true);
+    if (first.holds()
+        || !answers.hasAny(question)
+        || !mayFollow(task.checks().isEmpty() ? wanted.task() + 1 : Integer.MAX_VALUE)) {
+      return first;
     }
-    List<Rows> rows = Lists.transform(given, Output.Answer::rows);
-    AnswerMatch.Outcome outcome = match.best(wanted.given(), given);
-    List<Output.Answer> worked = given.stream().filter(Output.Answer::readsData).toList();
-    if (!(outcome instanceof AnswerMatch.Same)
-        && !worked.isEmpty()
-        && mayFollow(
-            solution.tasks().get(wanted.task()).checks().isEmpty()
-                ? wanted.task() + 1
-                : Integer.MAX_VALUE)) {
-      AnswerMatch.Outcome own =
-          followThrough
-              .answerTo(question)
-              .map(answer -> match.best(answer, worked))
-              .orElse(outcome);
-      if (!(own instanceof AnswerMatch.Wrong)) {
-        return new Verdict(own, carried(), rows);
-      }
+    // Any query that finds nothing would pass for an answer that has become empty.
+    Verdict followed =
+        followThrough
+            .answerTo(question)
+            .map(
+                answer -> {
+                  Verdict own = answers.judge(question, answer, match, Output.Answer::readsData);
+                  return own.holds() && answer.rows().isEmpty()
+                      ? new Verdict(CANNOT_FOLLOW, "", own.given())
+                      : own;
+                })
+            .orElse(first);
+    if (!(followed.outcome() instanceof AnswerMatch.Wrong)) {
+      return new Verdict(followed.outcome(), carried(), followed.given());
     }
-    return outcome instanceof AnswerMatch.Wrong wrong
-        ? Verdict.wrong(
-            "The answer to %s: %s".formatted(question, wrong.why()), wrong.difference(), rows)
-        : new Verdict(outcome, "", rows);
+    return followThrough.failedIn(wanted.task()) && !first.given().isEmpty()
+        ? new Verdict(CANNOT_FOLLOW, "", first.given())
+        : first;
   }
 
   /** Replays the solution, once, if the student's tables departed from it before a task. */
   @CanIgnoreReturnValue
   private boolean mayFollow(int task) {
-    if (followThrough.firstDeparture().filter(first -> first.task() < task).isEmpty()) {
+    if (followThrough.firstDeparture().filter(first -> first < task).isEmpty()) {
       return false;
     }
     if (!replayed) {
@@ -198,7 +255,7 @@ final class Judge {
   }
 
   private String carried() {
-    return solution.tasks().get(followThrough.firstDeparture().orElseThrow().task()).title();
+    return solution.tasks().get(followThrough.firstDeparture().orElseThrow()).title();
   }
 
   private Change change(Subject subject, int task) {
@@ -223,12 +280,5 @@ final class Judge {
     return matching.tables().has(Subject.of(subject.table()))
         ? "%s has no tag or branch %s.".formatted(subject.table(), subject.ref())
         : "There is no table %s.".formatted(subject.table());
-  }
-
-  private static String unanswered(String question) {
-    return question.matches("Q\\d+[a-z]?")
-        ? "No answer to %s was found. Show it under a heading or a comment that starts with %1$s, or name it %2$s."
-            .formatted(question, TableMatch.lower(question))
-        : "There is no result for %s.".formatted(question);
   }
 }

@@ -1,6 +1,7 @@
 package io.lakelab.solution;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.lakelab.diagnosis.NotCheckableException;
 import io.lakelab.history.RowSets;
 import io.lakelab.lab.SolutionSettings;
@@ -53,13 +54,15 @@ public final class Marking {
    * empty text.
    */
   public String table(Subject subject, String task) {
-    return judge(judge -> judge.table(subject, solution.indexOf(task)));
+    return judge(
+        "%s after \"%s\"".formatted(subject, task),
+        judge -> judge.table(subject, solution.indexOf(task)));
   }
 
   /** The same for an answer. */
   public String answer(String question, boolean inOrder, BigDecimal tolerance) {
     AnswerMatch match = new AnswerMatch(inOrder, tolerance, settings.unstableIn(question));
-    return judge(judge -> judge.answer(question, match));
+    return judge("The answer to " + question, judge -> judge.answer(question, match));
   }
 
   public void columns(String table, String task) {
@@ -77,7 +80,7 @@ public final class Marking {
         .toList();
   }
 
-  private String judge(Function<Judge, Judge.Verdict> check) {
+  private String judge(String result, Function<Judge, Judge.Verdict> check) {
     Judge.Verdict first = check.apply(visible);
     if (first.outcome() instanceof AnswerMatch.Wrong wrong) {
       Mismatch rows = wrong.difference() == null ? null : wrong.difference().mismatchByKey();
@@ -85,37 +88,34 @@ public final class Marking {
           new Failure(Owner.LAB, Exit.FAILED, wrong.why(), rows, null, List.of()));
     }
     if (first.outcome() instanceof AnswerMatch.Unclear unclear) {
-      throw new NotCheckableException(unclear.why());
+      throw new NotCheckableException(result + " " + unclear.why());
     }
     if (settings.hiddenData() != SolutionSettings.HiddenData.NONE) {
-      confirm(first, check);
+      confirm(result, first, check);
     }
     return first.carried().isEmpty()
         ? ""
         : "Right for your own tables, which carry a mistake from \"%s\"".formatted(first.carried());
   }
 
-  private void confirm(Judge.Verdict first, Function<Judge, Judge.Verdict> check) {
+  private void confirm(String result, Judge.Verdict first, Function<Judge, Judge.Verdict> check) {
     Judge judge =
         hidden
             .get()
             .orElseThrow(
-                () ->
-                    new NotCheckableException(
-                        "It holds on the lab's data, but the code did not get through the hidden"
-                            + " data"));
+                () -> new NotCheckableException("The code did not get through the hidden data"));
     Judge.Verdict second = check.apply(judge);
     if (second.holds()) {
       return;
     }
-    if (second.outcome() instanceof AnswerMatch.Wrong && isTypedIn(first, second)) {
+    boolean raised = failures(judge) > failures(visible);
+    if (!(raised && second.given().isEmpty()) && isTypedIn(first, second, judge)) {
       throw LakelabException.unmet(
           "The result did not follow from the data: it is right for the data that you have, and"
               + " stayed the same when the code ran on other data.");
     }
-    if (failures(judge) > failures(visible)) {
-      throw new NotCheckableException(
-          "It holds on the lab's data, but the code raised an error on the hidden data");
+    if (raised) {
+      throw new NotCheckableException("The code raised an error on the hidden data alone");
     }
     if (settings.hiddenData() == SolutionSettings.HiddenData.SUPPLIED
         && second.outcome() instanceof AnswerMatch.Wrong) {
@@ -123,25 +123,29 @@ public final class Marking {
           "The result is right for the data that you have, and wrong when the code runs on other"
               + " data.");
     }
-    throw new NotCheckableException("It holds on the lab's data, and not on the hidden data");
+    throw new NotCheckableException(
+        result + " is right on the lab's data, and not on the hidden data");
   }
 
   /** Whether the result stayed the same, or the same wrong rows were added to a table. */
-  private static boolean isTypedIn(Judge.Verdict first, Judge.Verdict second) {
-    if (first.given().isEmpty() || second.given().isEmpty()) {
-      return false;
-    }
-    Rows before = first.given().get(first.given().size() - 1);
-    Rows after = second.given().get(second.given().size() - 1);
-    return Comparison.EXACT.compare(before, after).isEmpty()
-        || second
-            .strayRows()
-            .filter(
-                stray ->
-                    Comparison.align(before, stray.names())
-                        .filter(own -> !RowSets.common(stray, own).isEmpty())
-                        .isPresent())
-            .isPresent();
+  private static boolean isTypedIn(Judge.Verdict first, Judge.Verdict second, Judge judge) {
+    // A result without a label is not among the second verdict's, where it is wrong.
+    List<Rows> again =
+        second.given().isEmpty()
+            ? Lists.transform(judge.trace().answers(), Output.Answer::rows)
+            : second.given();
+    return first.given().stream()
+        .allMatch(
+            before ->
+                again.stream().anyMatch(after -> Comparison.EXACT.compare(before, after).isEmpty())
+                    || second
+                        .strayRows()
+                        .filter(
+                            stray ->
+                                Comparison.align(before, stray.names())
+                                    .filter(own -> !RowSets.common(stray, own).isEmpty())
+                                    .isPresent())
+                        .isPresent());
   }
 
   private static long failures(Judge judge) {

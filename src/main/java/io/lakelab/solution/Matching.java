@@ -171,8 +171,10 @@ final class Matching {
     return states.subList(from, to + 1);
   }
 
+  /** A branch may be dropped when its work is done. */
   private boolean isLast(Change change) {
     return expected.lasting().contains(change.subject())
+        && (!change.state().isOfABranch() || tables.has(change.subject()))
         && expected.after(Integer.MAX_VALUE, change.subject()).equals(Optional.of(change));
   }
 

@@ -32,6 +32,8 @@ public record Mutant(String edit, List<Cell> cells) {
   private static final Map<String, String> EDITS =
       ImmutableMap.<String, String>builder()
           .put("\\bWHERE\\s(?:'[^']*+'|" + BRACKETED + "|[^'()\";])*?" + CLAUSE_END, "")
+          .put("\\bHAVING\\s(?:'[^']*+'|" + BRACKETED + "|[^'()\";])*?" + CLAUSE_END, "")
+          .put("\\b(?:dense_)?rank(?=\\()", "row_number")
           .put("\\.(?:where|filter)" + BRACKETED, "")
           .put(
               "\\bDISTINCT\\s(?!FROM)|\\.(?:distinct|dropDuplicates|drop_duplicates|dropna)"
@@ -58,7 +60,8 @@ public record Mutant(String edit, List<Cell> cells) {
           .buildOrThrow();
 
   /** The edits of the code that a student must write, in the tasks that have checks. */
-  public static List<Mutant> of(Solution solution, Predicate<Task> isChecked) {
+  public static List<Mutant> of(Solution right, Predicate<Task> isChecked) {
+    Solution solution = right.withoutAssertions();
     List<Mutant> mutants = new ArrayList<>();
     for (Task task : solution.tasks().stream().filter(isChecked).toList()) {
       Set<String> written =
@@ -106,6 +109,7 @@ public record Mutant(String edit, List<Cell> cells) {
                   cell.file(),
                   line,
                   replacement.isEmpty() ? "without " + old : old + " becomes " + replacement);
+      long alike = mutants.stream().filter(earlier -> earlier.edit().startsWith(edit)).count();
       mutants.add(
           replacing(
               solution,
@@ -115,7 +119,7 @@ public record Mutant(String edit, List<Cell> cells) {
                       code.substring(0, match.start())
                           + replacement
                           + code.substring(match.end()))),
-              edit));
+              alike == 0 ? edit : "%s (%d)".formatted(edit, alike + 1)));
     }
     return mutants;
   }

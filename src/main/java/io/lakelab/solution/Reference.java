@@ -25,6 +25,7 @@ public final class Reference {
   private final Solution solution;
   private final Program.Asked asked;
   private final SolutionRunner runner;
+  private final Supplier<SolutionRunner> apart;
   private final Supplier<Expected> visible;
   private final Supplier<Expected> hidden;
 
@@ -32,10 +33,13 @@ public final class Reference {
    * A reference for one rubric.
    *
    * @param steps those of the rubric, which say what else is to be watched for
+   * @param apart starts a JVM for one replay with a student's function in it
    */
-  public Reference(Lab lab, List<String> steps, SolutionRunner runner) {
+  public Reference(
+      Lab lab, List<String> steps, SolutionRunner runner, Supplier<SolutionRunner> apart) {
     this.lab = lab;
     this.runner = runner;
+    this.apart = apart;
     this.settings = requireNonNull(lab.solution());
     this.solution = Solution.read(settings.file());
     List<String> views =
@@ -93,26 +97,38 @@ public final class Reference {
 
   private Judge judge(Expected expected, Work work, Fixtures data, Path folder) {
     return new Judge(
-        solution,
+        solution.withoutAssertions(),
         expected,
         work,
-        settings::unstableIn,
-        followThrough ->
-            runner.run(
-                solution.program(asked),
-                data,
-                folder,
-                run -> {
-                  try (Replay replay = new Replay(run, lab.stepTimeout())) {
-                    followThrough.run(replay);
-                  }
-                  return followThrough;
-                }));
+        settings,
+        followThrough -> {
+          if (followThrough.runsTheStudentsCode()) {
+            try (SolutionRunner own = apart.get()) {
+              replay(followThrough, own, data, folder);
+            }
+          } else {
+            replay(followThrough, runner, data, folder);
+          }
+        });
+  }
+
+  private void replay(FollowThrough followThrough, SolutionRunner on, Fixtures data, Path folder) {
+    on.run(
+        solution.program(asked),
+        data,
+        folder,
+        run -> {
+          try (Replay replay = new Replay(run, lab.stepTimeout())) {
+            followThrough.run(replay);
+          }
+          return followThrough;
+        });
   }
 
   private Expected onHiddenData() {
     try {
-      return Expected.of(solution, asked, lab.hiddenFixtures().orElseThrow(), runner);
+      return Expected.of(
+          solution.withoutAssertions(), asked, lab.hiddenFixtures().orElseThrow(), runner);
     } catch (LakelabException problem) {
       throw problem.after("On the hidden data:");
     }

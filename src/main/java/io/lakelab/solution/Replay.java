@@ -2,9 +2,11 @@ package io.lakelab.solution;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Commit;
 import io.lakelab.engine.Engine;
 import io.lakelab.engine.LakeNames;
@@ -74,8 +76,21 @@ final class Replay implements AutoCloseable {
     Maps.difference(earlier, tables()).entriesOnlyOnLeft().forEach(this::register);
   }
 
-  /** Puts a table in the place of another, with some of its columns named anew. */
-  void place(String name, TableMetadata table, Map<String, String> newNames) {
+  /** Puts a student's function, as their interpreter pickled it, in the place of the solution's. */
+  boolean define(String name, String pickled) {
+    return python("define", name, pickled);
+  }
+
+  /**
+   * Puts a table in the place of another, with some of its columns named anew.
+   *
+   * @param carried variables and temp views, of which those that hold the old table's rows get the
+   *     new one's
+   */
+  void place(String name, TableMetadata table, Map<String, String> newNames, List<String> carried) {
+    if (!carried.isEmpty()) {
+      python("find", full(name), carried);
+    }
     sql("DROP TABLE IF EXISTS " + full(name));
     register(name, table);
     newNames.forEach(
@@ -83,6 +98,9 @@ final class Replay implements AutoCloseable {
             sql(
                 "ALTER TABLE %s RENAME COLUMN %s TO %s"
                     .formatted(full(name), Engine.SPARK.quoted(old), Engine.SPARK.quoted(wanted))));
+    if (!carried.isEmpty()) {
+      python("replace", full(name));
+    }
   }
 
   @Override
@@ -102,6 +120,14 @@ final class Replay implements AutoCloseable {
             .resolve(LakeNames.MARK + "copies/" + Secrets.randomHex(8) + ".metadata.json");
     storage.write(file, TableMetadataParser.toJson(table));
     sql("CALL %s.system.register_table('%s', '%s')".formatted(catalog(), full(name), file));
+  }
+
+  @CanIgnoreReturnValue
+  private boolean python(String function, Object... arguments) {
+    String code =
+        "__import__('lakelab_runner.stand_ins').stand_ins.%s(globals(), *%s)"
+            .formatted(function, new ObjectMapper().valueToTree(arguments));
+    return run.run(new Cell(Cell.Kind.PYTHON, code, "lakelab", 1)).error().isEmpty();
   }
 
   private void sql(String statement) {

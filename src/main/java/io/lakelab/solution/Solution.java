@@ -22,7 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An instructor's solution, read into tasks. */
@@ -30,6 +32,12 @@ public record Solution(Path file, List<Task> tasks) {
   private static final Pattern VIEW =
       Pattern.compile(
           "(?i)TempView\\(\\s*(?:name\\s*=\\s*)?['\"](\\w+)|\\bTEMP(?:ORARY)?\\s+VIEW\\s+`?(\\w+)");
+
+  private static final Pattern FUNCTION = Pattern.compile("(?m)^def (\\w+)");
+  private static final Pattern VARIABLE = Pattern.compile("(?m)^(\\w+)\\h*=");
+  private static final Pattern ASSERTION = Pattern.compile("(?m)^(\\h*)assert\\b\\h*(.*\\S)");
+  private static final Pattern CLOCK =
+      Pattern.compile("(?i)current_date|curdate|\\btoday\\(|current_timestamp|\\bnow\\(");
 
   /** Refuses one without a task, or with two tasks of one question. */
   public static Solution read(Path file) {
@@ -83,6 +91,103 @@ public record Solution(Path file, List<Task> tasks) {
         .toList();
   }
 
+  /** What a student's function goes by, among their answers. */
+  static String function(String name) {
+    return "function " + name;
+  }
+
+  /** The functions that a task's check calls, which a student must write and later tasks use. */
+  List<String> functionsOf(int task) {
+    Task own = tasks.get(task);
+    return own.withheld().stream()
+        .flatMap(List::stream)
+        .flatMap(cell -> FUNCTION.matcher(cell.code()).results())
+        .map(match -> match.group(1))
+        .filter(name -> mention(own.checks(), name) && mention(cellsAfter(task), name))
+        .toList();
+  }
+
+  /** The variables and temp views that are made up to a task, and used after it. */
+  List<String> namesCarriedPast(int task) {
+    return tasks.stream()
+        .limit(task + 1L)
+        .flatMap(
+            own ->
+                Stream.concat(
+                    viewsOf(own).stream(),
+                    own.cells().stream()
+                        .flatMap(cell -> VARIABLE.matcher(cell.code()).results())
+                        .map(match -> match.group(1))))
+        .distinct()
+        .filter(name -> mention(cellsAfter(task), name))
+        .toList();
+  }
+
+  public boolean readsTheClock() {
+    return cells().stream().anyMatch(cell -> CLOCK.matcher(cell.code()).find());
+  }
+
+  /** Without the code that a student must write. */
+  public Solution starter() {
+    return withParts(part -> part.kind() == Task.Kind.WITHHELD ? List.of() : part.cells());
+  }
+
+  /** For other data than its author's, of which its assertions do not speak. */
+  public Solution withoutAssertions() {
+    return withParts(
+        part -> part.kind() == Task.Kind.CHECK ? part.cells() : withoutItsAssertions(part.cells()));
+  }
+
+  /** Some cells, in which those assertions that the solution has too cannot fail. */
+  public List<Cell> withoutItsAssertions(List<Cell> cells) {
+    Set<String> own =
+        cells().stream()
+            .flatMap(cell -> ASSERTION.matcher(cell.code()).results())
+            .map(match -> match.group(2))
+            .collect(toSet());
+    return cells.stream()
+        .map(
+            cell ->
+                cell.withCode(
+                    ASSERTION
+                        .matcher(cell.code())
+                        .replaceAll(
+                            match -> own.contains(match.group(2)) ? "$1assert True or $2" : "$0")))
+        .toList();
+  }
+
+  private Solution withParts(Function<Task.Part, List<Cell>> cells) {
+    return new Solution(
+        file,
+        tasks.stream()
+            .map(
+                task ->
+                    new Task(
+                        task.title(),
+                        task.points(),
+                        task.section(),
+                        task.parts().stream()
+                            .map(
+                                part ->
+                                    new Task.Part(
+                                        part.kind(),
+                                        part.text(),
+                                        part.introduction(),
+                                        part.prose(),
+                                        cells.apply(part)))
+                            .toList()))
+            .toList());
+  }
+
+  private List<Cell> cellsAfter(int task) {
+    return tasks.stream().skip(task + 1L).flatMap(later -> later.cells().stream()).toList();
+  }
+
+  private static boolean mention(List<Cell> cells, String name) {
+    Pattern word = Pattern.compile("\\b" + name + "\\b");
+    return cells.stream().anyMatch(cell -> word.matcher(cell.code()).find());
+  }
+
   public List<Cell> cells() {
     return tasks.stream().flatMap(task -> task.cells().stream()).toList();
   }
@@ -105,7 +210,10 @@ public record Solution(Path file, List<Task> tasks) {
     return titles.indexOf(title);
   }
 
-  /** What to watch for in code that does this lab: its questions, and these temp views. */
+  /**
+   * What to watch for in code that does this lab: its questions and functions, and these temp
+   * views.
+   */
   public Program.Asked asked(Collection<String> views, boolean plans) {
     Map<String, String> names = new TreeMap<>();
     views.forEach(name -> names.put(name.toLowerCase(Locale.ROOT), view(name)));
@@ -113,7 +221,11 @@ public record Solution(Path file, List<Task> tasks) {
         .filter(task -> task.checks().isEmpty())
         .flatMap(task -> task.question().stream())
         .forEach(question -> names.put(question.toLowerCase(Locale.ROOT), question));
-    return new Program.Asked(names, plans);
+    IntStream.range(0, tasks.size())
+        .mapToObj(this::functionsOf)
+        .flatMap(List::stream)
+        .forEach(name -> names.put(name.toLowerCase(Locale.ROOT), function(name)));
+    return new Program.Asked(names, plans, !checks().isEmpty());
   }
 
   /** A student's cells, which cannot answer for a check, and then the checks. */

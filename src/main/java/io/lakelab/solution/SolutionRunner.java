@@ -16,14 +16,16 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the lab's own code, on lakes that last only as long as they are looked at. */
-public record SolutionRunner(CodeRunner runner, Workspace workspace) {
+public record SolutionRunner(CodeRunner runner, Workspace workspace) implements AutoCloseable {
   public static SolutionRunner of(
-      Lab lab, EmbeddedEnvironment environment, ProgramRuntime programs, Workspace workspace) {
+      Lab lab,
+      EmbeddedEnvironment environment,
+      ProgramRuntime programs,
+      ProgramRuntime.Author author,
+      Workspace workspace) {
     Function<Path, Tenant> tenants =
         folder -> environment.tenant(lab, folder, Tenant.Terms.forCode(lab, Long.MAX_VALUE));
-    return new SolutionRunner(
-        workspace.own(new CodeRunner(lab, tenants, programs, ProgramRuntime.Author.SOLUTION)),
-        workspace);
+    return new SolutionRunner(new CodeRunner(lab, tenants, programs, author), workspace);
   }
 
   /**
@@ -47,5 +49,10 @@ public record SolutionRunner(CodeRunner runner, Workspace workspace) {
     } finally {
       FileUtils.deleteQuietly(folder.toFile());
     }
+  }
+
+  @Override
+  public void close() {
+    runner.close();
   }
 }

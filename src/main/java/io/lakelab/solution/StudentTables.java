@@ -1,5 +1,7 @@
 package io.lakelab.solution;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import io.lakelab.engine.Commit;
 import io.lakelab.engine.TableResolver;
@@ -18,6 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -26,11 +30,14 @@ import org.apache.iceberg.types.Types;
  */
 final class StudentTables {
   private final Work work;
+  private final Set<Subject> known;
   private final Map<String, Commit> standIns = new HashMap<>();
   private final Map<Subject, List<State>> states = new HashMap<>();
 
   StudentTables(Work work, Expected expected) {
     this.work = work;
+    this.known =
+        expected.changes().stream().map(Expected.Change::subject).collect(Collectors.toSet());
     Set<String> wanted =
         expected.changes().stream()
             .map(change -> change.subject().table())
@@ -76,9 +83,32 @@ final class StudentTables {
     return work.has(own(subject));
   }
 
-  private Subject own(Subject subject) {
+  /** Whether a snapshot of main came from a branch, or was staged and then picked. */
+  boolean isPublished(Subject main, Snapshot snapshot) {
+    return snapshot.summary().containsKey(SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP)
+        || snapshot.summary().containsKey(SnapshotSummary.STAGED_WAP_ID_PROP)
+        || work.refsOf(own(main).table()).stream()
+            .flatMap(ref -> work.states(ref).stream())
+            .anyMatch(
+                state ->
+                    state.isOfABranch()
+                        && requireNonNull(state.snapshot()).snapshotId() == snapshot.snapshotId());
+  }
+
+  /** A tag or branch that never was has the table's only other one for its stand-in. */
+  Subject own(Subject subject) {
     Commit standIn = standIns.get(subject.table());
-    return standIn == null ? subject : new Subject(standIn.name().toString(), subject.ref());
+    Subject named =
+        standIn == null ? subject : new Subject(standIn.name().toString(), subject.ref());
+    if (named.isMain()) {
+      return named;
+    }
+    Set<Subject> refs = work.refsOf(named.table());
+    List<Subject> strange =
+        refs.stream()
+            .filter(ref -> !known.contains(new Subject(subject.table(), ref.ref())))
+            .toList();
+    return refs.contains(named) || strange.size() != 1 ? named : strange.get(0);
   }
 
   private boolean hasMostOf(Commit table, Set<String> columns) {

@@ -8,10 +8,13 @@ import io.lakelab.engine.Lake;
 import io.lakelab.engine.Snapshots;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -72,6 +75,15 @@ public record Work(Lake lake, Trace trace) {
     return last != null && version(last, subject.ref()).isPresent();
   }
 
+  /** The tags and branches that tables of a name have ever had. */
+  public Set<Subject> refsOf(String table) {
+    return log().stream()
+        .filter(commit -> commit.kind() != Commit.Kind.DROP && nameOf(commit).equals(table))
+        .flatMap(commit -> subjectsOf(commit).stream())
+        .filter(subject -> !subject.isMain())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
   /** A table's subjects as a commit left them. */
   public List<Subject> subjectsOf(Commit commit) {
     String table = nameOf(commit);
@@ -96,14 +108,14 @@ public record Work(Lake lake, Trace trace) {
     TableMetadata table = metadata(commit);
     String query = "SELECT * FROM " + commit.frozen().in(lake, Engine.SPARK);
     if (ref.equals(SnapshotRef.MAIN_BRANCH)) {
-      return Optional.of(state(commit, table.currentSnapshot(), query));
+      return Optional.of(state(commit, null, query));
     }
     return spelling(table, ref)
         .map(
             name ->
                 state(
                     commit,
-                    table.snapshot(table.ref(name).snapshotId()),
+                    table.ref(name),
                     query + " VERSION AS OF '" + name.replaceAll("['\\\\]", "\\\\$0") + "'"));
   }
 
@@ -111,7 +123,9 @@ public record Work(Lake lake, Trace trace) {
     return lake.tableResolver().load(commit.frozen()).orElseThrow().metadata();
   }
 
-  private State state(Commit commit, @Nullable Snapshot snapshot, String query) {
+  private State state(Commit commit, @Nullable SnapshotRef ref, String query) {
+    TableMetadata table = metadata(commit);
+    Snapshot snapshot = ref == null ? table.currentSnapshot() : table.snapshot(ref.snapshotId());
     long records =
         snapshot == null
             ? 0
@@ -120,7 +134,8 @@ public record Work(Lake lake, Trace trace) {
                 : Snapshots.count(snapshot, "total-records");
     return new State(
         commit.number(),
-        metadata(commit),
+        table,
+        ref,
         trace.placeOf(commit.number()),
         records,
         Suppliers.memoize(() -> lake.reader().fixedRows(query)));

@@ -53,7 +53,7 @@ class PipelineGradeTest {
     submit("inner-join", "85 graded", "\"left\"", "\"inner\"");
     submit("nothing-voided", "80 graded", "WHEN MATCHED AND c.action = 'void' THEN DELETE", "");
     submit("no-report", "80 graded", ".createOrReplace()\n)", "\n)");
-    submit("empty-silver", "16 graded", ">= 1", "< -9");
+    submit("empty-silver", "21 graded", ">= 1", "< -9");
     submit(
         "asserts-a-count",
         "review",

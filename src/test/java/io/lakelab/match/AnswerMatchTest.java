@@ -20,22 +20,23 @@ class AnswerMatchTest {
       delimiter = '|',
       textBlock =
           """
-          a string, n int; x, 1; y, 2 | total bigint, k string; 2, y; 1, x    | Same
-          a string, n int; x, 1; y, 2 | a string, n int; x, 2; y, 1           | Wrong
-          a string, n int; x, 1       | a string, n int; x, 1; x, 1           | Wrong
-          a string, n int; x, 1       | a string; x                           | Wrong
-          a string; x                 | a string, n int; x, 1                 | Unclear
-          a string; x                 | a string, n int; y, 1                 | Wrong
-          n int; 3                    | n double; 3.0                         | Same
-          n double; 3.4               | n int; 3                              | Wrong
-          n double; 3.333333333       | n decimal(9,2); 3.33                  | Same
-          n double; 3.333333333       | n decimal(9,2); 3.34                  | Wrong
-          n double; 3.333333333       | n decimal(9,1); 3.3                   | Wrong
-          n int; NULL                 | n int; 0                              | Wrong
-          d date; 2026-03-08          | d timestamp_ntz; 2026-03-08 00:00:00  | Same
-          d date; 2026-03-08          | d string; 2026-03-08                  | Same
-          a int, b int; 1, 2          | cell int; 1; 2                        | Same
-          a int; 1                    | a int                                 | Wrong
+                  a string, n int; x, 1; y, 2 | total bigint, k string; 2, y; 1, x    | Same
+                  a string, n int; x, 1; y, 2 | a string, n int; x, 2; y, 1           | Wrong
+                  a string, n int; x, 1       | a string, n int; x, 1; x, 1           | Wrong
+                  a string, n int; x, 1       | a string; x                           | Unclear
+          a string, n int; x, 1       | a string; y                           | Wrong
+                  a string; x                 | a string, n int; x, 1                 | Unclear
+                  a string; x                 | a string, n int; y, 1                 | Wrong
+                  n int; 3                    | n double; 3.0                         | Same
+                  n double; 3.4               | n int; 3                              | Wrong
+                  n double; 3.333333333       | n decimal(9,2); 3.33                  | Same
+                  n double; 3.333333333       | n decimal(9,2); 3.34                  | Wrong
+                  n double; 3.333333333       | n decimal(9,1); 3.3                   | Wrong
+                  n int; NULL                 | n int; 0                              | Wrong
+                  d date; 2026-03-08          | d timestamp_ntz; 2026-03-08 00:00:00  | Same
+                  d date; 2026-03-08          | d string; 2026-03-08                  | Same
+                  a int, b int; 1, 2          | cell int; 1; 2                        | Same
+                  a int; 1                    | a int                                 | Wrong
           """)
   void valuesCountAndNamesDoNot(String expected, String given, String outcome) {
     assertThat(PLAIN.best(shown(expected), List.of(shown(given))).getClass().getSimpleName())
@@ -62,20 +63,22 @@ class AnswerMatchTest {
   }
 
   @Test
-  void tryingEveryAnswerEarnsNothing() {
+  void aRightResultBeforeAWrongOneIsForAPerson() {
     assertThat(
             PLAIN.best(
                 shown("n int; 2"),
                 List.of(shown("n int; 1"), shown("n int; 2"), shown("n int; 3"))))
-        .isInstanceOf(AnswerMatch.Wrong.class);
+        .isInstanceOf(AnswerMatch.Unclear.class);
   }
 
   @ParameterizedTest
   @CsvSource({
     "Removed: 2, Same",
     "2 orders were removed., Same",
-    "Removed: 12, Unclear",
-    "Removed: 2.5, Unclear"
+    "Q3 removed: 2, Same",
+    "Removed: 12, Wrong",
+    "Removed: 2.5, Wrong",
+    "1 2 3, Unclear"
   })
   void printedTextIsRightOnlyIfItNamesTheValue(String text, String outcome) {
     Output.Answer printed = answer("text string; " + text, Output.Answer.Source.PRINTED, false);
@@ -96,6 +99,7 @@ class AnswerMatchTest {
         false,
         true,
         isTop,
+        false,
         isTop ? List.of(1) : List.of(),
         "");
   }

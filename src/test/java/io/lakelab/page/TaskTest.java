@@ -9,6 +9,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("quick")
 class TaskTest {
@@ -67,6 +69,73 @@ class TaskTest {
                 """))
         .extracting(Task::title, task -> task.cells().size())
         .containsExactly(tuple("", 0), tuple("Load", 1), tuple("Load (2)", 0));
+  }
+
+  @Test
+  void aTitlesPointsAreSharedByTheTasksThatHaveNone() {
+    List<Task> tasks =
+        Task.in(
+            "lab.py",
+            "# %% [markdown]\n"
+                + "# # Lab (100 points)\n"
+                + "# %% Load (30 points)\n"
+                + "a\n"
+                + "# %% Clean\n"
+                + "b\n"
+                + "# %% Q1\n"
+                + "c");
+    assertThat(tasks).extracting(Task::title).containsExactly("", "Lab", "Load", "Clean", "Q1");
+    assertThat(tasks.subList(3, 5))
+        .extracting(Task::section)
+        .containsOnly(new Task.Section(0, new BigDecimal(70)));
+  }
+
+  @Test
+  void codeIsNeverProse() {
+    List<Task> tasks =
+        Task.in(
+            "lab.py",
+            "# %% [markdown]\n"
+                + "# ## Load\n"
+                + "# Do it.\n"
+                + "secret()\n"
+                + "# %% Count language=\"sql\"\n"
+                + "# SELECT secret");
+    assertThat(tasks.stream().flatMap(task -> task.parts().stream()))
+        .hasSize(2)
+        .allMatch(part -> part.kind() == Task.Kind.WITHHELD)
+        .noneMatch(part -> (part.introduction() + part.prose()).contains("secret"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"/* Q3 */", "-- Q.3", "-- ===== QUESTION #3 =====", "-- answer to q3", "--q03:"})
+  void aLabelMayBeWrittenInManyWays(String label) {
+    String text = "SELECT 0;\n" + label + "\nSELECT 1;";
+    assertThat(Questions.marked("work.sql", text, SourceFile.cells("work.sql", text, Engine.SPARK)))
+        .extracting(TaskTest::questionAtItsEnd)
+        .containsExactly("", "Q3");
+  }
+
+  @Test
+  void aForgottenSemicolonDoesNotJoinTwoQuestions() {
+    assertThat(
+            SourceFile.cells(
+                "work.sql",
+                """
+                DROP TABLE t
+                -- %% Q1
+                SELECT (SELECT 1)
+                -- Q2
+                WITH a AS (SELECT 2)
+                -- Q2, its first part
+                SELECT * FROM a UNION ALL
+                -- Q2, its second part
+                SELECT 3
+                """,
+                Engine.SPARK))
+        .extracting(Cell::line)
+        .containsExactly(1, 3, 5);
   }
 
   @Test

@@ -75,6 +75,9 @@ public record Rubric(Lab lab, List<Scenario> checks, List<Scenario> mistakes, St
     if (lab.solution() != null) {
       hash.putString(lab.solution().hiddenData() + " " + lab.solution().unstable(), UTF_8);
       hash.putBytes(TextFile.sha256(lab.solution().file()).asBytes());
+      Stream.concat(Stream.of(lab.fixtures()), lab.hiddenFixtures().stream())
+          .flatMap(data -> data.keys().keySet().stream().map(data::file))
+          .forEach(file -> hash.putBytes(TextFile.sha256(file).asBytes()));
     }
     Vocabulary.classesOf(lab).forEach(own -> hash.putString(Fingerprint.ofCodeBeside(own), UTF_8));
     return new Rubric(lab, checks, requireNonNull(byKind.get(true)), hash.hash().toString());

@@ -32,6 +32,8 @@ import io.lakelab.solution.SolutionRunner;
 import io.lakelab.work.CodeRunner;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -79,10 +81,25 @@ public final class SubmissionRunner {
     this.timeout = limits.timeout();
     this.room = new Semaphore(limits.jobs(), true);
     this.starter = new SubmissionReader(lab, workspace).starter();
-    this.solutions = SolutionRunner.of(lab, environment, programs, workspace);
+    this.solutions =
+        workspace.own(
+            SolutionRunner.of(
+                lab, environment, programs, ProgramRuntime.Author.SOLUTION, workspace));
     this.reference =
         Optional.ofNullable(lab.solution())
-            .map(any -> new Reference(lab, rubric.steps(), solutions));
+            .map(
+                any ->
+                    new Reference(
+                        lab,
+                        rubric.steps(),
+                        solutions,
+                        () ->
+                            SolutionRunner.of(
+                                lab,
+                                environment,
+                                programs,
+                                ProgramRuntime.Author.STUDENT,
+                                workspace)));
   }
 
   /** What the lab's solution leaves, if its checks follow it. */
@@ -185,7 +202,7 @@ public final class SubmissionRunner {
             new Program(program.cells(), files).asking(program.asked()),
             data,
             state.hiddenLake(student))) {
-      for (Cell cell : program.cells()) {
+      for (Cell cell : reference.orElseThrow().solution().withoutItsAssertions(program.cells())) {
         CellOutcome outcome = run.run(cell, timeout.minus(run.used()));
         if (outcome.stop() != null || outcome.interrupted()) {
           return;
@@ -297,7 +314,12 @@ public final class SubmissionRunner {
             lab.prerequisites(),
             lab.versions(),
             starter.map(SubmissionCode::source),
-            reference.map(own -> List.of(own.asked(), own.solution().checks())),
+            reference.map(
+                own ->
+                    List.of(
+                        own.asked(),
+                        own.solution().checks(),
+                        own.solution().readsTheClock() ? LocalDate.now(ZoneOffset.UTC) : "")),
             lab.hiddenFixtures()
                 .map(
                     data ->

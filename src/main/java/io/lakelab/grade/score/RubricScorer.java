@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a rubric to a lake, and changes nothing in it. */
 public final class RubricScorer {
+  private static final int MOST_REASONS = 3;
+
   private final Rubric rubric;
   private final ScenarioRunner runner;
 
@@ -77,11 +79,15 @@ public final class RubricScorer {
             .withMistakes(mistakes(items, host))
             .withTables(lake.tableResolver().seen().stream().map(Snapshots::history).toList());
 
-    return items.stream()
-        .filter(item -> item.status() == Status.NOT_RUN)
-        .findFirst()
-        .map(item -> mark.standing(GradeStatus.REVIEW, item.reason() + "."))
-        .orElseGet(() -> mark.standing(GradeStatus.GRADED, ""));
+    List<String> open =
+        items.stream()
+            .filter(item -> item.status() == Status.NOT_RUN)
+            .map(item -> item.reason() + ".")
+            .distinct()
+            .limit(MOST_REASONS)
+            .toList();
+    return mark.standing(
+        open.isEmpty() ? GradeStatus.GRADED : GradeStatus.REVIEW, String.join(" ", open));
   }
 
   /** Leaves a table's timeline at its best reading, and the checks as they come out under it. */

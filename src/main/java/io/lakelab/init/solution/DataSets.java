@@ -2,6 +2,7 @@ package io.lakelab.init.solution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import io.lakelab.engine.Lake;
@@ -9,10 +10,14 @@ import io.lakelab.init.hidden.DataFile;
 import io.lakelab.init.hidden.HiddenData;
 import io.lakelab.init.solution.TaskResults.Item;
 import io.lakelab.lab.Fixtures;
+import io.lakelab.match.TableMatch;
+import io.lakelab.page.Cell;
 import io.lakelab.process.Workspace;
+import io.lakelab.program.Output;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
 import io.lakelab.solution.Expected;
+import io.lakelab.solution.Solution;
 import io.lakelab.table.Rows;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +33,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +43,7 @@ final class DataSets {
 
   private final Fixtures data;
   private final String code;
+  private final boolean readsTheClock;
   private final Function<Fixtures, Expected> solution;
   private final Workspace workspace;
   private final Map<String, DataFile> files = new LinkedHashMap<>();
@@ -51,12 +58,13 @@ final class DataSets {
 
   DataSets(
       Fixtures data,
-      String code,
+      Solution source,
       Function<Fixtures, Expected> solution,
       Supplier<Lake> spark,
       Workspace workspace) {
     this.data = data;
-    this.code = code;
+    this.code = source.cells().stream().map(Cell::code).collect(Collectors.joining("\n"));
+    this.readsTheClock = source.readsTheClock();
     this.solution = solution;
     this.workspace = workspace;
     data.keys()
@@ -66,8 +74,17 @@ final class DataSets {
   }
 
   Instability instability(Expected first) {
+    return instability(first, Maps.transformValues(files, DataFile::rows));
+  }
+
+  /** Reversing swaps every pair of rows, of which a shuffle leaves half as they were. */
+  private Instability instability(Expected first, Map<String, List<DataFile.Row>> rows) {
     return Instability.between(
-        first, solution.apply(write(shuffled(Maps.transformValues(files, DataFile::rows)))), code);
+        first,
+        List.of(
+            solution.apply(write(shuffled(rows))),
+            solution.apply(write(Maps.transformValues(rows, Lists::reverse)))),
+        readsTheClock);
   }
 
   /** The instructor's own hidden data. */
@@ -91,7 +108,7 @@ final class DataSets {
     HiddenData generator = new HiddenData(files, code);
     HiddenData.Seeds seeds = new HiddenData.Seeds(0, OptionalLong.empty());
     Hidden best = null;
-    int fewest = checked.size();
+    long fewest = Long.MAX_VALUE;
     for (int tries = 0; tries < MOST_TRIES && fewest > 0; tries++) {
       workspace.terminal().status("Making hidden data, try " + (tries + 1));
       boolean deals = best != null && tries > 1 && tries % 2 == 1;
@@ -103,13 +120,13 @@ final class DataSets {
       try {
         Hidden candidate = tryOut(write(rows), checked, unstable);
         // Fewer rows can make two totals tie, where the first data had a clear winner.
-        if (candidate.unchanged().size() < fewest
-            && unstable.covers(
-                Instability.between(
-                    candidate.expected(), solution.apply(write(shuffled(rows))), code))) {
+        long likeness = likeness(candidate, checked);
+        if (likeness < fewest
+            && candidate.unchanged().size() < checked.size()
+            && unstable.covers(instability(candidate.expected(), rows))) {
           best = candidate;
           seeds = next;
-          fewest = candidate.unchanged().size();
+          fewest = likeness;
         }
       } catch (LakelabException unfit) {
         if (unfit.failure().exit() != Exit.BAD_INPUT) {
@@ -118,6 +135,28 @@ final class DataSets {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /** Each unchanged result counts more than all the top rows whose names could be typed in. */
+  private static long likeness(Hidden hidden, Map<Item, Rows> checked) {
+    long sameLeaders =
+        hidden.expected().answers().entrySet().stream()
+            .filter(
+                own -> {
+                  Output.Answer answer = own.getValue().given();
+                  Rows first = checked.get(new Item(own.getValue().task(), own.getKey()));
+                  Set<String> keys =
+                      answer.sortKeys().stream()
+                          .map(answer.rows().names()::get)
+                          .map(TableMatch::lower)
+                          .collect(Collectors.toSet());
+                  return first != null
+                      && answer.isTopOfAnOrder()
+                      && keys.size() < first.columns().size()
+                      && TaskResults.areAlike(first, answer.shown(), keys);
+                })
+            .count();
+    return hidden.unchanged().size() * (checked.size() + 1L) + sameLeaders;
   }
 
   /** A result that has gone, or become empty, would pass work that does nothing. */

@@ -1,5 +1,6 @@
 package io.lakelab.init.solution;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -42,7 +44,7 @@ final class FeatureWriter {
   private final Lake lake;
   private final StringBuilder steps = new StringBuilder();
 
-  /** How to read each data file in SQL, by the names of its columns. */
+  /** How to read in SQL the file that the solution last read with some columns. */
   private final Map<List<String>, String> sources = new HashMap<>();
 
   FeatureWriter(Lab lab, Lake lake) {
@@ -57,7 +59,6 @@ final class FeatureWriter {
         .forEach(
             (name, key) -> {
               lake.storage().upload(lab.fixtures().file(name), lake.folder().resolve(key));
-              noteSource(key);
               uploads.append("    Given \"%s\" is in the bucket\n".formatted(name));
             });
     lab.names()
@@ -70,6 +71,7 @@ final class FeatureWriter {
     for (int task = 0; task < solution.tasks().size(); task++) {
       int start = steps.length();
       List<Output.Event> events = expected.events().get(task);
+      events.stream().filter(event -> event.kind() == Output.Event.Kind.FILE).forEach(this::replay);
       String statements =
           events.stream()
               .filter(event -> event.kind() == Output.Event.Kind.SQL)
@@ -122,6 +124,10 @@ final class FeatureWriter {
     if (event.kind() == Output.Event.Kind.SQL
         && !CREATES_NAMESPACE.matcher(event.detail()).matches()) {
       run(withPlaceholders(event.detail()));
+    } else if (event.kind() == Output.Event.Kind.FILE) {
+      noteSource(
+          requireNonNull(
+              lab.fixtures().keys().get(event.detail().lines().findFirst().orElseThrow())));
     } else if (event.kind() == Output.Event.Kind.VIEW) {
       String[] nameAndColumns = event.detail().split(" ", 2);
       view(nameAndColumns[0], nameAndColumns[1]);
@@ -176,7 +182,7 @@ final class FeatureWriter {
               .replace("\t", "\\t"));
     }
     try {
-      sources.putIfAbsent(
+      sources.put(
           Lists.transform(lake.spark().read(format, file.toString(), options), Column::name),
           options.entrySet().stream()
               .map(option -> ", %s '%s'".formatted(option.getKey(), option.getValue()))
@@ -199,7 +205,16 @@ final class FeatureWriter {
         Stream.concat(Stream.of(lab.names().catalog()), lab.names().aliases().stream())
             .collect(joining("|"));
     String namespaces = String.join("|", lab.names().namespaces());
-    return statement
+    String located = statement;
+    for (Map.Entry<String, String> file : lab.fixtures().keys().entrySet()) {
+      located =
+          located.replaceAll(
+              "(?<=['\"`])(?:[^'\"`\\s]*/)?"
+                  + Pattern.quote(file.getKey().replaceFirst(".*/", ""))
+                  + "(?=['\"`])",
+              Matcher.quoteReplacement("${prefix}/" + file.getValue()));
+    }
+    return located
         .replaceAll("(?m)^\\s*--.*\n", "")
         .strip()
         .replaceAll(

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -25,30 +24,40 @@ import java.util.stream.Collectors;
  * @param results those that differ even without such columns
  */
 record Instability(Map<String, Set<String>> columns, Set<Item> results) {
-  private static final Pattern TODAY =
-      Pattern.compile("(?i)current_date|curdate|\\btoday\\(|current_timestamp|\\bnow\\(");
 
-  static Instability between(Expected first, Expected second, String code) {
+  static Instability between(Expected first, List<Expected> others, boolean readsTheClock) {
     Instability found = new Instability(new TreeMap<>(), new LinkedHashSet<>());
+    first
+        .answers()
+        .forEach(
+            (name, answer) -> {
+              if (answer.given().endsInATie()) {
+                found.results().add(new Item(answer.task(), name));
+              }
+            });
+    others.forEach(other -> found.add(first, other, readsTheClock));
+    return found;
+  }
+
+  private void add(Expected first, Expected second, boolean readsTheClock) {
     Map<Item, Rows> others = TaskResults.of(second);
     TaskResults.of(first)
         .forEach(
             (item, rows) -> {
               Rows other = others.get(item);
-              Set<String> unstable = new TreeSet<>(found.in(item));
+              Set<String> unstable = new TreeSet<>(in(item));
               if (other != null
                   && other.size() == rows.size()
                   && other.names().equals(rows.names())) {
-                unstable.addAll(differing(rows, other, unstable, TODAY.matcher(code).find()));
+                unstable.addAll(differing(rows, other, unstable, readsTheClock));
               }
               if (rows.names().stream().map(TableMatch::lower).allMatch(unstable::contains)
                   || !TaskResults.areAlike(rows, other, unstable)) {
-                found.results().add(item);
+                results.add(item);
               } else if (!unstable.isEmpty()) {
-                found.columns().put(item.table(), unstable);
+                columns.put(item.table(), unstable);
               }
             });
-    return found;
   }
 
   Set<String> in(Item item) {

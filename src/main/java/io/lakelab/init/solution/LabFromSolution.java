@@ -2,6 +2,7 @@ package io.lakelab.init.solution;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.lakelab.engine.Lake;
@@ -27,6 +28,7 @@ import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
 import io.lakelab.solution.SolutionRunner;
 import io.lakelab.table.Rows;
+import io.lakelab.table.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +41,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
+import org.apache.iceberg.TableMetadata;
 
 /** Runs a solution, sees what each task did, and writes the lab into a draft of the project. */
 public final class LabFromSolution {
@@ -47,7 +50,7 @@ public final class LabFromSolution {
   private final Path fixtures;
   private final Workspace workspace;
   private final EmbeddedEnvironment environment;
-  private final String code;
+
   private final Map<String, String> keys = new LinkedHashMap<>();
   private final LabYaml yaml;
   private final Map<String, Path> ownHidden;
@@ -68,7 +71,7 @@ public final class LabFromSolution {
     this.fixtures = fixtures;
     this.workspace = workspace;
     this.environment = new EmbeddedEnvironment(workspace);
-    this.code = solution.cells().stream().map(Cell::code).collect(joining("\n"));
+    String code = solution.cells().stream().map(Cell::code).collect(joining("\n"));
     this.ownHidden = DataPaths.read(sources.hiddenData());
     GuessedNames guessed = new GuessedNames(code);
     this.yaml = new LabYaml(solution, guessed, keys);
@@ -89,11 +92,13 @@ public final class LabFromSolution {
     environment.prepare(Map.of(draft, Set.of(Need.SPARK)));
     workspace.terminal().status("Running the solution");
     SolutionRunner runner =
-        SolutionRunner.of(
-            draft,
-            environment,
-            new ProgramRuntime(draft, workspace, Sandbox.trusted(workspace)),
-            workspace);
+        workspace.own(
+            SolutionRunner.of(
+                draft,
+                environment,
+                new ProgramRuntime(draft, workspace, Sandbox.trusted(workspace)),
+                ProgramRuntime.Author.SOLUTION,
+                workspace));
     Program.Asked asked =
         solution.asked(
             solution.tasks().stream().flatMap(task -> Solution.viewsOf(task).stream()).toList(),
@@ -105,14 +110,19 @@ public final class LabFromSolution {
       DataSets sets =
           new DataSets(
               new Fixtures(fixtures, Map.copyOf(keys)),
-              code,
-              data -> Expected.of(solution, asked, data, runner),
+              solution,
+              data -> Expected.of(solution.withoutAssertions(), asked, data, runner),
               () -> spare,
               workspace);
       workspace.terminal().status("Running it again, with each file's rows shuffled");
       Instability unstable = sets.instability(expected);
-      RubricWriter rubric = new RubricWriter(solution, expected, unstable);
-      describe(rubric.checks(), unstable);
+      RubricWriter rubric =
+          new RubricWriter(
+              solution,
+              expected,
+              Expected.ofStarter(solution, asked, draft.fixtures(), runner),
+              unstable);
+      describe(rubric.checks(), expected, unstable);
       SolutionSettings.HiddenData hidden = hide(sets, expected, rubric, unstable);
       List<String> namespaces =
           expected.tables().stream()
@@ -146,10 +156,11 @@ public final class LabFromSolution {
     for (Task task : solution.tasks()) {
       Expected.Answer answer = task.answer().map(expected.answers()::get).orElse(null);
       if (task.answer().isPresent()
-          && (answer == null || answer.given().source() == Output.Answer.Source.PRINTED)
+          && answer == null
+          && !changesATable(expected, solution.tasks().indexOf(task))
           && !(task.cells().isEmpty() && task.checks().isEmpty())) {
         throw LakelabException.badInput(
-            "%s  \"%s\" shows no answer. End it in a query, a DataFrame or a value, or print just that value."
+            "%s  \"%s\" shows no answer. End it in a query, a DataFrame or a value."
                 .formatted(task.place(), task.title()));
       }
       if (answer != null && answer.given().isCut()) {
@@ -158,6 +169,24 @@ public final class LabFromSolution {
                 .formatted(task.place(), task.title(), answer.given().rows().size()));
       }
     }
+  }
+
+  private static boolean changesATable(Expected expected, int task) {
+    return expected.changes().stream().anyMatch(change -> change.task() == task)
+        || !Maps.transformValues(expected.tables().get(task), TableMetadata::metadataFileLocation)
+            .equals(
+                Maps.transformValues(
+                    expected.tables().get(task - 1), TableMetadata::metadataFileLocation));
+  }
+
+  /** Says what was taken for an answer, so that the instructor sees if it is not the one meant. */
+  private static String describe(Output.Answer answer) {
+    Rows rows = answer.shown();
+    return ". The answer is "
+        + (rows.size() == 1
+            ? Ascii.truncate(
+                rows.first(1).get(0).stream().map(Values::print).collect(joining(", ")), 60, "...")
+            : "%d rows of %s".formatted(rows.size(), String.join(", ", rows.names())));
   }
 
   /** Gives each file the key at which the solution looked for it. */
@@ -177,17 +206,45 @@ public final class LabFromSolution {
     keys.putAll(read);
   }
 
-  private void describe(Map<Task, List<RubricWriter.Check>> checks, Instability unstable) {
+  private void describe(
+      Map<Task, List<RubricWriter.Check>> checks, Expected expected, Instability unstable) {
     if (checks.isEmpty()) {
       throw LakelabException.badInput(
           "No task of %s changes a table or answers a question in the same way twice, so there is nothing to grade."
               .formatted(fileName()));
     }
+    List<String> sorted = new ArrayList<>();
     checks.forEach(
-        (task, own) ->
-            remarks.add(
-                "  %s: %d %s"
-                    .formatted(task.title(), own.size(), own.size() == 1 ? "check" : "checks")));
+        (task, own) -> {
+          Optional<Output.Answer> answer =
+              own.stream()
+                  .map(RubricWriter.Check::result)
+                  .filter(Objects::nonNull)
+                  .map(result -> expected.answers().get(result.subject()))
+                  .filter(Objects::nonNull)
+                  .map(Expected.Answer::given)
+                  .findFirst();
+          remarks.add(
+              "  %s: %d %s%s"
+                  .formatted(
+                      task.title(),
+                      own.size(),
+                      own.size() == 1 ? "check" : "checks",
+                      answer.map(LabFromSolution::describe).orElse("")));
+          answer
+              .filter(
+                  given ->
+                      !given.sortKeys().isEmpty()
+                          && !given.isTopOfAnOrder()
+                          && given.rows().size() > 1)
+              .ifPresent(given -> sorted.add(given.question()));
+        });
+    if (!sorted.isEmpty()) {
+      remarks.add(
+          "The solution sorts %s, but any order earns the points. To ask for the order, end the step in rubric.feature with \", in the same order\"."
+              .formatted(String.join(", ", sorted)));
+    }
+
     unstable
         .columns()
         .forEach(
@@ -205,7 +262,7 @@ public final class LabFromSolution {
     for (Task task : solution.tasks()) {
       if ((task.points() != null || task.question().isPresent()) && !checks.containsKey(task)) {
         remarks.add(
-            "\"%s\" has no check, and so no points: it leaves no table or answer to compare."
+            "\"%s\" has no check, and so no points: it leaves no table or answer that the given cells do not."
                 .formatted(task.title()));
       }
     }
@@ -234,7 +291,10 @@ public final class LabFromSolution {
       return SolutionSettings.HiddenData.NONE;
     }
     checked.keySet().stream()
-        .filter(hidden.get().unchanged()::contains)
+        .filter(
+            item ->
+                hidden.get().unchanged().contains(item)
+                    && solution.tasks().get(item.task()).checks().isEmpty())
         .forEach(
             item ->
                 remarks.add(

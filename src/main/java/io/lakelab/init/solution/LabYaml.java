@@ -8,7 +8,6 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.lakelab.lab.Lab;
 import io.lakelab.lab.SolutionSettings;
-import io.lakelab.page.Task;
 import io.lakelab.solution.Solution;
 import java.util.List;
 import java.util.Locale;
@@ -25,15 +24,7 @@ record LabYaml(Solution solution, GuessedNames guessed, Map<String, String> keys
     String file = solution.file().getFileName().toString();
     List<String> expected = guessed.expectedNamespaces();
     List<String> all = Stream.concat(expected.stream(), namespaces.stream()).distinct().toList();
-    String title =
-        solution.tasks().stream()
-            .skip(1)
-            .filter(task -> task.points() == null && task.question().isEmpty())
-            .limit(1)
-            .filter(solution.tasks().get(1)::equals)
-            .map(Task::title)
-            .findFirst()
-            .orElse(file);
+
     return """
     title: %s
 
@@ -61,7 +52,7 @@ record LabYaml(Solution solution, GuessedNames guessed, Map<String, String> keys
     unstable:%s
     """
         .formatted(
-            scalar(title),
+            scalar(new StudentFiles(solution).title().orElse(file.replaceFirst("\\.\\w+$", ""))),
             guessed.bucket(),
             guessed.catalogs().get(0),
             list(guessed.catalogs().stream().skip(1).toList()),

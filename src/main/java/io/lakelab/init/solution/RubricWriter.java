@@ -1,5 +1,6 @@
 package io.lakelab.init.solution;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -42,16 +43,23 @@ final class RubricWriter {
 
   private final Solution solution;
   private final Expected expected;
+  private final Expected starter;
   private final Instability unstable;
 
   /**
    * One scenario of the rubric.
    *
    * @param result what it compares, or null if it checks a name, types or layout
+   * @param columnsOf the state whose columns it checks, if it does
    */
-  record Check(String name, String step, @Nullable Item result) {}
+  record Check(String name, String step, @Nullable Item result, @Nullable Item columnsOf) {
+    Check(String name, String step, @Nullable Item result) {
+      this(name, step, result, null);
+    }
+  }
 
-  RubricWriter(Solution solution, Expected expected, Instability unstable) {
+  RubricWriter(Solution solution, Expected expected, Expected starter, Instability unstable) {
+    this.starter = starter;
     this.solution = solution;
     this.expected = expected;
     this.unstable = unstable;
@@ -63,7 +71,7 @@ final class RubricWriter {
     for (int position = 1; position < solution.tasks().size(); position++) {
       Task task = solution.tasks().get(position);
       List<Check> own =
-          task.withheld().isEmpty() && task.checks().isEmpty() ? List.of() : checks(position, task);
+          task.withheld().isEmpty() && task.checks().isEmpty() ? List.of() : earned(position, task);
       if (!own.isEmpty()) {
         checks.put(task, own);
       }
@@ -74,7 +82,10 @@ final class RubricWriter {
   String text(String lab) {
     Map<Task, List<Check>> checks = checks();
     List<BigDecimal> given =
-        checks.keySet().stream().map(Task::points).filter(Objects::nonNull).toList();
+        checks.keySet().stream()
+            .map(task -> points(task, checks.keySet()))
+            .filter(Objects::nonNull)
+            .toList();
     BigDecimal usual =
         given.isEmpty()
             ? USUAL_POINTS
@@ -95,7 +106,7 @@ final class RubricWriter {
           text.append("\n  Rule: %s\n    Handout: %1$s\n".formatted(task.title()));
           Streams.forEachPair(
               own.stream(),
-              shares(requireNonNullElse(task.points(), usual), own).stream(),
+              shares(requireNonNullElse(points(task, checks.keySet()), usual), own).stream(),
               (check, points) ->
                   text.append(
                       points.signum() == 0
@@ -107,6 +118,44 @@ final class RubricWriter {
                                   check.step())));
         });
     return text.toString();
+  }
+
+  /** Its own points, or an equal part of its section's. */
+  private static @Nullable BigDecimal points(Task task, Set<Task> checked) {
+    Task.Section section = task.section();
+    if (task.points() != null || section == null) {
+      return task.points();
+    }
+    List<Task> sharing =
+        checked.stream()
+            .filter(other -> other.points() == null && section.equals(other.section()))
+            .toList();
+    BigDecimal part = part(section.points(), sharing.size());
+    return sharing.indexOf(task) > 0
+        ? part
+        : section.points().subtract(part.multiply(BigDecimal.valueOf(sharing.size() - 1L)));
+  }
+
+  /** The checks that the given cells do not pass by themselves. */
+  private List<Check> earned(int position, Task task) {
+    Map<Item, Rows> own = TaskResults.of(expected);
+    Map<Item, Rows> given = TaskResults.of(starter);
+    List<Check> ofStarter =
+        new RubricWriter(solution, starter, starter, unstable).checks(position, task);
+    return checks(position, task).stream()
+        .filter(
+            check ->
+                !ofStarter.contains(check)
+                    || (check.result() != null
+                        && !TaskResults.areAlike(
+                            requireNonNull(own.get(check.result())),
+                            given.get(check.result()),
+                            unstable.in(check.result())))
+                    || (check.columnsOf() != null
+                        && !requireNonNull(own.get(check.columnsOf()))
+                            .columns()
+                            .equals(requireNonNull(given.get(check.columnsOf())).columns())))
+        .toList();
   }
 
   /**
@@ -145,17 +194,32 @@ final class RubricWriter {
             ? task.title()
             : label(task);
     List<Check> checks = new ArrayList<>();
+    List<Expected.Change> changes =
+        expected.changes().stream().filter(change -> change.task() == position).toList();
     task.answer()
         .filter(expected.answers()::containsKey)
+        // A look at the table that the task has just written is no answer.
+        .filter(
+            answer ->
+                !task.checks().isEmpty()
+                    || changes.stream()
+                        .noneMatch(
+                            change ->
+                                change
+                                    .rows()
+                                    .names()
+                                    .equals(
+                                        requireNonNull(expected.answers().get(answer))
+                                            .given()
+                                            .rows()
+                                            .names())))
         .ifPresent(
             answer ->
                 checks.add(
                     new Check(
-                        "The answer",
+                        task.checks().isEmpty() ? "The answer" : "The code gives the right result",
                         "the answer to \"%s\" is the solution's".formatted(answer),
                         new Item(position, answer))));
-    List<Expected.Change> changes =
-        expected.changes().stream().filter(change -> change.task() == position).toList();
     changes.forEach(change -> checks.add(rows(change, task)));
     changes.stream()
         .filter(change -> change.subject().isMain())
@@ -181,7 +245,10 @@ final class RubricWriter {
     }
     return checks.stream()
         .filter(check -> check.result() == null || !unstable.results().contains(check.result()))
-        .map(check -> new Check(prefix + ": " + check.name(), check.step(), check.result()))
+        .map(
+            check ->
+                new Check(
+                    prefix + ": " + check.name(), check.step(), check.result(), check.columnsOf()))
         .toList();
   }
 
@@ -200,11 +267,8 @@ final class RubricWriter {
     if (subject.isMain()) {
       return new Check(subject + " has the right rows", step, new Item(change));
     }
-    boolean isTag =
-        change.state().metadata().refs().entrySet().stream()
-            .anyMatch(
-                ref -> ref.getKey().equalsIgnoreCase(subject.ref()) && ref.getValue().isTag());
-    String kind = isTag ? "tag" : "branch";
+    String kind = change.state().isOfABranch() ? "branch" : "tag";
+
     return new Check(
         "The %s %s has the right rows".formatted(kind, subject),
         "the %s \"%s\" of %s".formatted(kind, subject.ref(), step),
@@ -230,7 +294,8 @@ final class RubricWriter {
           new Check(
               table + " has the right columns and types",
               "table \"%s\" has the solution's columns after \"%s\"".formatted(table, task.title()),
-              null));
+              null,
+              new Item(change)));
     }
     return checks;
   }

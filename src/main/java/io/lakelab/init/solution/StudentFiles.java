@@ -11,6 +11,7 @@ import io.lakelab.report.Json;
 import io.lakelab.solution.Solution;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What students get of a solution: its prose, and the code that it marks as given. */
@@ -53,13 +54,22 @@ record StudentFiles(Solution solution) {
         isMarked &= part.kind() != Task.Kind.GIVEN;
       }
     }
+    if (solution.tasks().stream().anyMatch(task -> task.question().isPresent())) {
+      paragraphs.add(
+          "## Handing in\n\nShow each answer last under its question's heading, or under a comment such as `%s Q1`. Your code runs again on other data, so work each result out and type none in."
+              .formatted(comment()));
+    }
     return paragraphs.stream().filter(text -> !text.isEmpty()).collect(joining("\n\n", "", "\n"));
   }
 
   private String fenced(Task.Part part) {
     boolean isSql = part.cells().get(0).kind() == Cell.Kind.SPARK_SQL;
+    String comments = part.introduction().replaceFirst("^.*\\n?", "");
     return part.cells().stream()
-        .map(cell -> GIVEN.matcher(cell.code()).replaceAll("").strip() + (isSql ? ";" : ""))
+        .map(
+            cell ->
+                GIVEN.matcher(cell.code()).replaceAll("").replace(comments, "").strip()
+                    + (isSql ? ";" : ""))
         .collect(joining("\n\n", isSql ? "```sql\n" : "```python\n", "\n```"));
   }
 
@@ -67,22 +77,23 @@ record StudentFiles(Solution solution) {
     if (part.kind() != Task.Kind.WITHHELD) {
       return GIVEN.matcher(part.text()).replaceAll("");
     }
-    String comment = SourceFile.isSql(name()) ? "--" : "#";
-    long introduction =
-        part.text().matches("(?s)(#|--) ?(%%|COMMAND|Databricks).*")
-            ? Math.max(1, part.prose().lines().count() - 1)
-            : 0;
-    return part.cells().isEmpty()
-        ? part.text()
-        : part.text()
-                .lines()
-                .filter(line -> !line.contains("lakelab:"))
-                .limit(introduction)
-                .map(line -> line + "\n")
-                .collect(joining())
-            + "\n"
-            + comment
-            + " Your code goes here.\n";
+    return (part.introduction().strip() + "\n\n" + comment() + " Your code goes here.\n")
+        .stripLeading();
+  }
+
+  private String comment() {
+    return SourceFile.isSql(name()) ? "--" : "#";
+  }
+
+  /** The first line of the file, if that is prose and starts no task. */
+  Optional<String> title() {
+    return solution.tasks().stream()
+        .flatMap(task -> task.parts().stream())
+        .limit(1)
+        .flatMap(part -> part.prose().strip().lines().limit(1))
+        .filter(line -> !line.startsWith("##") && line.length() < 120 && line.matches(".*\\p{L}.*"))
+        .map(line -> line.replaceAll("^# +|\\.$", ""))
+        .findFirst();
   }
 
   private static String notebook(List<Task.Part> parts) {

@@ -1,25 +1,23 @@
 """Finds a learner's answers: what a question's code shows, and what is named after the question."""
 
 import ast
-import builtins
+import copy
 import re
-import sys
 import traceback
-from collections.abc import Callable
 from typing import Any
 
-from pyspark import SparkContext
-from pyspark.sql import DataFrame, Row, SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
-from . import values
+from . import prints, results, stand_ins, values
 from .errors import Errors
+from .results import MOST_ROWS
 
-MOST_ROWS = 10_000
-MOST_OF_A_QUESTION = 8
-COMMENT = re.compile(r"--[-#=* \t]*(?:Q|Question *)0*(\d{1,3}[a-z]?)\b", re.IGNORECASE)
+MOST_OF_A_QUESTION = 40
+MOST_ROWS_UNLABELLED = 500
+UNLABELLED = ""
+COMMENT = re.compile(r"(?i)(?:--|/\*)[-#=*\s]*Q(?:uestion)?[ .#]*0*(\d{1,3}[a-z]?)\b")
+MAKES_VIEW = re.compile(r"\bCREATE\s[\w\s]*?VIEW\s+`?(\w+)(?![\w.])", re.IGNORECASE)
 WORKS_SOMETHING_OUT = re.compile(r"\.(?!DataFrame|Series)[a-z]\w*|\w\[|(?i:FROM\s+(?!VALUES)\w)")
-NOT_A_RESULT = re.compile(r"<.* at 0x\w+>|\[?<.*>\]?|Text\(.*", re.DOTALL)
-PASSES_ORDER_ON = {"GlobalLimit", "LocalLimit", "Project", "SubqueryAlias", "View"}
 
 
 class Answers:
@@ -28,57 +26,93 @@ class Answers:
     def __init__(self, job: dict[str, Any], errors: Errors, names: dict[str, Any]) -> None:
         self._wanted: dict[str, str] = job["asked"]["names"]
         self._wants_plans: bool = job["asked"]["plans"]
+        self._has_checks: bool = job["asked"]["checks"]
         self._reports: bool = job["isSolution"]
+        self._has_questions = any(name.startswith("Q") for name in self._wanted.values())
+        self.rows_wanted = MOST_ROWS_UNLABELLED if self._has_questions else 0
         self._errors = errors
         self._names = names
         self._cell: dict[str, Any] = {"answers": [], "code": "", "file": "", "line": 1}
         self._found: list[dict[str, Any]] = []
+        self._answered: set[str] = set()
+        self._given: dict[Any, list[Any]] = {}
         self._unwatched = ""
-        self._last_value: dict[str, Any] = {}
+        self._last_frame: dict[str, Any] = {}
         self._mentions = re.compile(rf"(?i)\b({'|'.join(self._wanted) or '(?!)'})\b")
 
     def install(self, frames: Any) -> None:
-        run, make_view = SparkSession.sql, frames.createOrReplaceTempView
+        run = SparkSession.sql
 
         def sql(session: SparkSession, sqlQuery: str, *rest: Any, **named: Any) -> DataFrame:
             frame = run(session, sqlQuery, *rest, **named)
             self.event("SQL", sqlQuery)
-            comment = COMMENT.search(sqlQuery)
+            comment, view = COMMENT.search(sqlQuery), MAKES_VIEW.search(sqlQuery)
             if comment and (question := self._wanted.get("q" + comment[1].lower())):
                 self._note(question, "SHOWN", frame)
+            if view and (question := self._wanted.get(view[1].lower())):
+                with self._errors.forgiven():
+                    self._note(question, "VIEW", session.table(view[1]))
             return frame
 
-        def view(frame: DataFrame, name: str) -> None:
-            make_view(frame, name)
-            columns = ", ".join(f"`{column}` {kind}" for column, kind in frame.dtypes)
-            self.event("VIEW", f"{name} {columns}")
+        def watched(make_view: Any) -> Any:
+            def view(frame: DataFrame, name: str) -> None:
+                make_view(frame, name)
+                if question := self._wanted.get(name.lower()):
+                    self._note(question, "VIEW", frame)
+                if self._reports:
+                    columns = ", ".join(f"`{column}` {kind}" for column, kind in frame.dtypes)
+                    self.event("VIEW", f"{name} {columns}")
 
+            return view
+
+        if self._has_checks:
+            SparkSession.stop = lambda session: None
         if self._wanted or self._reports:
             SparkSession.sql = sql
-        if self._reports:
-            frames.createOrReplaceTempView = view
+            for method in ("createTempView", "createOrReplaceTempView", "registerTempTable"):
+                setattr(frames, method, watched(getattr(frames, method)))
 
-    def watch(self, tree: ast.Module, listener: str) -> None:
-        """Has the listener called after each statement that may give a wanted name its value."""
+    def listeners(self) -> dict[str, Any]:
+        """The globals that watched code calls."""
+        return {
+            "_lakelab_named": self._look_at_names,
+            prints.GIVEN: prints.Listener(self._was_given),
+            prints.PRINTED: prints.Listener(self._printed),
+            prints.NAMED: prints.Listener(
+                lambda value, name: self._assigned(name, value, self._cell["code"])
+            ),
+        }
+
+    def watch(self, tree: ast.Module) -> None:
+        """Listens to each print, and after each statement that may give a wanted name its value."""
         self._unwatched = ast.unparse(tree.body[-1]) if self._wanted and tree.body else ""
         for position in reversed(range(len(tree.body) - 1) if self._wanted else []):
             statement = tree.body[position]
             text = ast.unparse(statement)
             if self._mentions.search(text):
-                call = ast.parse(f"{listener}({text!r})").body[0]
+                call = ast.parse(f"_lakelab_named({text!r})").body[0]
                 for node in ast.walk(call):
                     ast.copy_location(node, statement)
                 tree.body.insert(position + 1, call)
+        if self._wanted or self._cell["answers"]:
+            prints.Prints(self._wanted).visit(tree)
 
     def start(self, cell: dict[str, Any]) -> None:
         self._cell = cell
         self._unwatched = cell["code"]
+        self._given.clear()
 
     def finish(self) -> None:
         """A cell's last statement has no listener after it, which would hide its value."""
-        self.look_at_names(self._unwatched)
+        self._look_at_names(self._unwatched)
 
     def drain(self) -> list[dict[str, Any]]:
+        found, self._found = self._found, []
+        for entry in found:
+            if "lines" in entry:
+                self._note_lines(entry["question"], entry["lines"])
+            else:
+                self._found.append(entry)
         found, self._found = self._found, []
         return found
 
@@ -88,57 +122,65 @@ class Answers:
 
     def shown(self, thing: Any, rows: list[Any] | None = None, first: int | None = None) -> None:
         """A result, with all its rows if they have been fetched, and how many were asked for."""
-        if question := self._question():
-            self._note(question, "SHOWN", thing, rows, first)
+        for question in self._questions():
+            if question or rows is not None or not isinstance(thing, DataFrame):
+                self._note(question, "SHOWN", thing, rows, first)
 
-    def printer(self) -> Callable[..., None]:
-        """`print`, which a UDF's own process gets as it was."""
-        note = self._printed
-
-        class Print:
-            def __call__(self, *things: Any, **named: Any) -> None:
-                builtins.print(*things, **named)
-                note(things)
-
-            def __reduce__(self) -> Any:
-                return getattr, (builtins, "print")
-
-        return Print()
-
-    def look_at_names(self, code: str) -> None:
-        """A DataFrame is lazy, so it is read now, before a later task changes its tables."""
+    def _look_at_names(self, code: str) -> None:
         for name in {found.lower() for found in self._mentions.findall(code)}:
-            value = next(
-                (self._names[own] for own in (name, name.upper()) if own in self._names), None
-            )
-            if value is not self._last_value.get(name) and not _is_a_query(value):
-                self._last_value[name] = value
-                self._note(self._wanted[name], "VARIABLE", value, code=code)
-            makes_view = re.search(rf"(?i)view\W+(name\W+)?{name}\b|(-v|--save)\s+{name}\b", code)
-            if makes_view and SparkContext._active_spark_context is not None:
-                with self._errors.forgiven():
-                    frame = SparkSession.builder.getOrCreate().table(name)
-                    self._note(self._wanted[name], "VIEW", frame)
+            spelling = next((own for own in self._names if own.lower() == name), name)
+            self._assigned(name, self._names.get(spelling), code)
 
-    def _printed(self, things: tuple[Any, ...]) -> None:
-        results = [thing for thing in things if not isinstance(thing, str)]
-        if things and (question := self._question()):
-            if len(results) == 1:
-                self._note(question, "SHOWN", results[0])
-            else:
-                self._note(question, "PRINTED", " ".join(map(str, things)))
+    def _assigned(self, name: str, value: Any, code: str) -> None:
+        """A DataFrame is lazy, so it is read once, before a later task changes its tables."""
+        if self._wanted[name].startswith("function "):
+            with self._errors.forgiven():
+                self._note(self._wanted[name], "VARIABLE", stand_ins.pickled(value))
+        elif value is not self._last_frame.get(name) and not _is_a_query(value):
+            self._last_frame[name] = value if isinstance(value, DataFrame) else None
+            self._note(self._wanted[name], "VARIABLE", value, code=code)
 
-    def _question(self) -> str | None:
-        """A helper answers for the question that calls it, and `main()` for none."""
-        if not self._cell["answers"]:
-            return None
+    def _was_given(self, value: Any, site: Any) -> None:
+        if value is not None:
+            kept = copy.copy(value) if type(value) in (list, dict, set) else value
+            self._given.setdefault(site, []).append(kept)
+
+    def _printed(self, _: None, site: Any, words: str) -> None:
+        """A print in a loop shows one row each time."""
+        given = self._given.pop(site, [])
+        tables = list(filter(results.is_table, given))
+        for question in self._questions() if given or words.strip() else []:
+            if tables or not given:
+                self._note(question, "SHOWN" if tables else "REMARK", (tables or [words])[-1])
+                continue
+            entry = {"question": question, "site": site, "lines": []}
+            for position, old in enumerate(self._found):
+                if (old.get("question"), old.get("site")) == (question, site):
+                    entry = self._found.pop(position)
+                    break
+            entry["lines"] += [given] * (len(entry["lines"]) <= MOST_ROWS)
+            self._found.append(entry)
+
+    def _note_lines(self, question: str, lines: list[list[Any]]) -> None:
+        is_text = all(len(line) == 1 and isinstance(line[0], str) for line in lines)
+        is_one_value = len(lines) == len(lines[0]) == 1
+        thing = lines[0][0] if is_one_value else list(map(results.as_row, lines))
+        self._note(question, "PRINTED" if is_text else "SHOWN", thing)
+
+    def _questions(self) -> list[str]:
+        """Code answers for the question that calls it, and for its own until that has an answer."""
         own = [f.lineno for f in traceback.extract_stack() if f.filename == self._cell["file"]]
         place = self._errors.place
+        found: list[str] = []
         for line in [place[1]] if place else own or [self._cell["line"]]:
-            for stretch in self._cell["answers"]:
-                if stretch["firstLine"] <= (line or 0) <= stretch["lastLine"]:
-                    return str(stretch["question"])
-        return None
+            found += [
+                stretch["question"]
+                for stretch in self._cell["answers"]
+                if stretch["firstLine"] <= (line or 0) <= stretch["lastLine"]
+            ][:1]
+        self._answered.update(found[:1])
+        otherwise = [UNLABELLED] if self._has_questions else []
+        return found[:1] + sorted(set(found) - self._answered) or otherwise
 
     def _note(
         self,
@@ -150,10 +192,10 @@ class Answers:
         code: str | None = None,
     ) -> None:
         with self._errors.forgiven():
-            thing = (
-                getattr(thing, "_result", thing) if hasattr(type(thing), "_lakelab_show") else thing
-            )
-            names, cells = _as_table(thing, rows)
+            if hasattr(type(thing), "_lakelab_show"):
+                thing = getattr(thing, "_result", thing)
+            names, cells = results.as_table(thing, rows)
+            shown = len(cells) if first is None else min(first, len(cells))
             answer = {
                 "kind": "answer",
                 "text": "",
@@ -161,15 +203,22 @@ class Answers:
                 "source": source,
                 "names": names,
                 "rows": values.write(cells[:MOST_ROWS]),
-                "first": len(cells) if first is None else first,
-                "isCut": len(cells) > MOST_ROWS,
-                "readsData": bool(WORKS_SOMETHING_OUT.search(code or self._code_of(question))),
-                **(self._of_its_plan(thing) if isinstance(thing, DataFrame) else {}),
+                "first": shown,
+                "isCut": shown > MOST_ROWS,
+                "readsData": source != "REMARK"
+                and bool(WORKS_SOMETHING_OUT.search(code or self._code_of(question))),
             }
+            if names and isinstance(thing, DataFrame):
+                answer["readsData"] = results.reads_data(thing)
+                if self._wants_plans:
+                    answer["plan"] = thing._jdf.queryExecution().executedPlan().toString()
+                if self._reports and question:
+                    answer.update(results.order_of(thing, len(cells), first))
             same = [old for old in self._found if old.get("question") == question]
+            same = [old for old in same if old.get("source") == source]
             if len(same) >= MOST_OF_A_QUESTION:
                 self._found.remove(same[0])
-            if names:
+            if names and (question or len(cells) <= MOST_ROWS_UNLABELLED):
                 self._found.append(answer)
 
     def _code_of(self, question: str) -> str:
@@ -178,69 +227,9 @@ class Answers:
         return "\n".join(
             text
             for line, text in lines
-            if any(own["firstLine"] <= line <= own["lastLine"] for own in stretches)
+            if not question or any(own["firstLine"] <= line <= own["lastLine"] for own in stretches)
         )
-
-    def _of_its_plan(self, frame: DataFrame) -> dict[str, Any]:
-        execution = frame._jdf.queryExecution()
-        node = execution.analyzed()
-        reads = re.search(r"\bRelation(V2)?\b|LogicalRDD", node.toString()) is not None
-        is_limited, keys = False, []
-        while self._reports and node.nodeName() in PASSES_ORDER_ON:
-            is_limited |= node.nodeName() == "GlobalLimit"
-            node = node.children().head()
-        is_sorted = self._reports and node.nodeName() == "Sort"
-        for position in range(node.order().size() if is_sorted else 0):
-            key = re.sub(r"#\d+L?$", "", node.order().apply(position).child().toString())
-            if key not in frame.columns:
-                break
-            keys.append(frame.columns.index(key))
-        return {
-            "readsData": reads,
-            "isTopOfAnOrder": is_limited and is_sorted,
-            "sortKeys": keys,
-            "plan": execution.executedPlan().toString() if self._wants_plans else "",
-        }
 
 
 def _is_a_query(value: Any) -> bool:
     return isinstance(value, str) and re.search(r"(?is)\bSELECT\s.*\bFROM\b", value) is not None
-
-
-def _as_table(thing: Any, rows: list[Any] | None) -> tuple[list[str], list[Any]]:
-    """The names and rows of a result. What is no result, such as a chart, has no names."""
-    pandas = sys.modules.get("pandas")
-    if isinstance(thing, DataFrame):
-        return thing.columns, thing.take(
-            MOST_ROWS + 1
-        ) if rows is None and thing.columns else rows or []
-    if hasattr(thing, "affected"):
-        return [column["name"] for column in thing.columns], thing.rows
-    if hasattr(thing, "to_pylist") and hasattr(thing, "column_names"):
-        return thing.column_names, [
-            list(row.values()) for row in thing[: MOST_ROWS + 1].to_pylist()
-        ]
-    if pandas and isinstance(thing, pandas.DataFrame | pandas.Series):
-        head = thing.head(MOST_ROWS + 1)
-        frame = head.to_frame() if head.ndim == 1 else head
-        if any(frame.index.names) or frame.index.dtype.kind != "i":
-            frame = frame.reset_index(allow_duplicates=True)
-        cells = frame.astype(object).where(frame.notna(), None).values.tolist()
-        return list(map(str, frame.columns)), cells
-    thing = thing.tolist() if hasattr(thing, "tolist") else thing
-    if isinstance(thing, Row):
-        cells = [thing]
-    elif isinstance(thing, dict):
-        cells = [[key, *(own if isinstance(own, tuple) else [own])] for key, own in thing.items()]
-    elif isinstance(thing, list | tuple | set | frozenset):
-        cells = [own.values() if isinstance(own, dict) else own for own in thing]
-        are_rows = all(isinstance(own, list | tuple | type({}.values())) for own in cells)
-        cells = [list(own) if are_rows else [own] for own in cells]
-    elif thing is None or NOT_A_RESULT.fullmatch(repr(thing)):
-        return [], []
-    else:
-        cells = [[thing]]
-    width = len(cells[0]) if cells else 1
-    if any(len(row) != width for row in cells) or NOT_A_RESULT.fullmatch(repr(cells[:1])[1:-1]):
-        return [], []
-    return [f"column {number + 1}" for number in range(width)], cells

@@ -45,7 +45,6 @@ class Cells:
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
         self._answers = Answers(job, self._errors, vars(self._main))
         self._outputs = Outputs(job, self._errors, self._answers)
-        self._has_questions = bool(job["asked"]["names"]) or job["isSolution"]
         self._databricks = Databricks(self._parameters, self._errors)
         files = Files(job, self._answers.event)
         redirect = Redirect(job, files)
@@ -139,7 +138,7 @@ class Cells:
         """Gives the code the run's values, and the session that it takes for granted."""
         self._parameters.visit(tree)
         source.report_caught(tree, "_lakelab_caught")
-        self._answers.watch(tree, "_lakelab_named")
+        self._answers.watch(tree)
         session = self._engines.session
         makers: dict[str, Callable[[], Any]] = {
             "spark": session,
@@ -173,9 +172,7 @@ class Cells:
             displayHTML=lambda html: None,
             dbutils=self._databricks.dbutils,
             _lakelab_caught=self._errors.caught,
-            _lakelab_named=self._answers.look_at_names,
+            **self._answers.listeners(),
         )
-        if self._has_questions:
-            names["print"] = self._answers.printer()
         if "_shell" in vars(self):
             self._shell.init_user_ns()

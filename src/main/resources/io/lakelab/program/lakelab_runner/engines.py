@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame, SparkSession
 
-from . import answers, values
+from . import results, values
 from .clock import AGAIN_AFTER_SECONDS, Clock
 from .errors import Errors
 from .kit import Kit
@@ -52,7 +52,7 @@ class Engines:
         return frame
 
     def show_from_trino(self, statement: str) -> Answer:
-        answer = self._ask(self.for_trino(statement), answers.MOST_ROWS + 1, TrinoError)
+        answer = self._ask(self.for_trino(statement), results.MOST_ROWS + 1, TrinoError)
         self.show(answer)
         return answer
 

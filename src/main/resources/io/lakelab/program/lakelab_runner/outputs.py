@@ -143,16 +143,16 @@ class Outputs:
 
     def _show(self, frame: DataFrame, shown: int, kept: int, truncate: int, vertical: bool) -> None:
         """A page is compared with Spark's own text. A student's query is run only once."""
-        rows = None
+        rows, wanted = None, max(kept, self.answers.rows_wanted)
         with self._errors.forgiven():
             readable = _scalars_or_text(frame) if self._is_handout else frame
-            rows = readable.take(kept + 1)
+            rows = readable.take(wanted + 1)
         if rows is None:
             self._spark_show(frame, shown, truncate, vertical)
             return
         is_own_limit = kept == shown != DEFAULT_ROWS_SHOWN
         self.answers.shown(
-            frame, rows if len(rows) <= kept else None, kept if is_own_limit else None
+            frame, rows if len(rows) <= wanted else None, kept if is_own_limit else None
         )
         columns = [
             {"name": name, "type": field.dataType.simpleString()}

@@ -1,4 +1,4 @@
-"""Values as JSON that keeps their types. The kit's `ValueJson` is the other half."""
+"""Values as JSON that keeps their types. The kit's `OutputJson` is the other half."""
 
 import base64
 import datetime

@@ -99,6 +99,59 @@ class LabFromSolutionTest {
 
   @Test
   @Tag("slow")
+  void functionsVariablesAndBranchesAreMarkedFairly() throws Exception {
+    Folders.write(project.resolve("orders.csv"), orders(60));
+    String right = Files.readString(SOURCES.resolve("staging.py"));
+    Map<String, String> students =
+        Map.of(
+            "in-functions", Files.readString(SOURCES.resolve("in-functions.py")),
+            "wrong-function", right.replace("upper()", "title()"),
+            "wrong-filter", right.replace("status = 'paid'", "id > 9"),
+            "other-branch", right.replace("audit", "staging"),
+            "straight-to-main", right.replace(".branch_audit", "").replaceAll(".*audit.*", ""),
+            "branch-afterwards",
+                right.replaceFirst("(.*CREATE BRANCH.*\n)(.*)\\.branch_audit(.*\n)", "$2$3$1"));
+    for (Map.Entry<String, String> student : students.entrySet()) {
+      Folders.write(project.resolve("class/" + student.getKey() + ".py"), student.getValue());
+    }
+    Lakelab lakelab = Lakelab.in(project);
+
+    assertThat(
+            lakelab
+                .run(
+                    "init",
+                    "staging",
+                    "--solution",
+                    SOURCES.resolve("staging.py").toString(),
+                    "--data",
+                    "orders.csv")
+                .exits(0)
+                .output())
+        .doesNotContain("hidden data");
+    assertThat(project.resolve("features/staging/lab.yaml"))
+        .content()
+        .startsWith("title: Staging orders\n");
+    Lakelab.Outcome outcome = lakelab.run("grade", "staging", "class");
+    assertThat(outcome.grades())
+        .as(outcome.output())
+        .isEqualTo(
+            Map.of(
+                "in-functions",
+                "100 graded",
+                "wrong-function",
+                "90 graded",
+                "wrong-filter",
+                "85 graded",
+                "other-branch",
+                "review",
+                "straight-to-main",
+                "70 graded",
+                "branch-afterwards",
+                "80 graded"));
+  }
+
+  @Test
+  @Tag("slow")
   void parquetGetsHiddenDataToo() throws Exception {
     Files.copy(
         Lakelab.HOME.resolve("fixtures/upload-register/customers.parquet"),
