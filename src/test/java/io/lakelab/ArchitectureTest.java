@@ -37,7 +37,7 @@ class ArchitectureTest {
               "scenario",
               "steps",
               "solution",
-              "work match",
+              "trace match",
               "program",
               "page",
               "environment..",

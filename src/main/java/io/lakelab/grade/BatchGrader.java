@@ -25,7 +25,7 @@ import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Status;
 import io.lakelab.solution.Mutant;
-import io.lakelab.solution.Reference;
+import io.lakelab.solution.SolutionBaseline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -167,8 +167,8 @@ final class BatchGrader {
   }
 
   /** Runs the solution that the checks follow, so that its faults are not taken for a student's. */
-  void prepareReference() {
-    executions.reference().ifPresent(Reference::prepare);
+  void prepareBaseline() {
+    executions.baseline().ifPresent(SolutionBaseline::prepare);
   }
 
   private Optional<StudentGrade> attempt(

@@ -102,7 +102,7 @@ public final class RubricSelfTest {
     List<Submission> right = under("solutions", solutions).toList();
     List<Submission> others = Stream.concat(under("mistakes", mistakes), Stream.of(idle)).toList();
     grader.prepare(Stream.concat(right.stream(), others.stream()).toList());
-    grader.prepareReference();
+    grader.prepareBaseline();
     Consumer<StudentGrade> progress =
         mark -> workspace.terminal().status("  graded " + mark.student().name());
     List<StudentGrade> marks =

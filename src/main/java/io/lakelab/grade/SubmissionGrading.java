@@ -177,7 +177,7 @@ final class SubmissionGrading implements GradeJob.Source {
 
   private void proveSolution() {
     workspace.terminal().status("Checking the lab's own solution");
-    grader.prepareReference();
+    grader.prepareBaseline();
     StudentGrade mark =
         grader.gradeAll(List.of(solution), ProgramRuntime.Author.SOLUTION, unused -> {}).get(0);
     if (Feedback.tone(mark) != Status.PASSED) {

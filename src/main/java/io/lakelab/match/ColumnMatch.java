@@ -28,7 +28,7 @@ public record ColumnMatch(
     List<String> faults = new ArrayList<>();
     for (int i = 0; i < positions.size(); i++) {
       Column column = expected.columns().get(i);
-      if (kindIn(before, column.name()).equals(Optional.of(Kinds.of(column)))) {
+      if (kindIn(before, column.name()).equals(Optional.of(TypeKinds.of(column)))) {
         continue;
       }
       Column own = positions.get(i) < 0 ? null : actual.columns().get(positions.get(i));
@@ -36,10 +36,11 @@ public record ColumnMatch(
         faults.add("There is no column %s.".formatted(column.name()));
       } else if (!own.isNamed(column.name())) {
         faults.add("The column %s should be called %s.".formatted(own.name(), column.name()));
-      } else if (!Kinds.of(own).equals(Kinds.of(column))
-          && !kindIn(Optional.of(followed), column.name()).equals(Optional.of(Kinds.of(own)))) {
+      } else if (!TypeKinds.of(own).equals(TypeKinds.of(column))
+          && !kindIn(Optional.of(followed), column.name()).equals(Optional.of(TypeKinds.of(own)))) {
         faults.add(
-            "%s should be %s, and is %s.".formatted(column.name(), Kinds.of(column), own.type()));
+            "%s should be %s, and is %s."
+                .formatted(column.name(), TypeKinds.of(column), own.type()));
       }
     }
     for (int i = 0; i < actual.columns().size(); i++) {
@@ -59,6 +60,6 @@ public record ColumnMatch(
   private static Optional<String> kindIn(Optional<Rows> table, String name) {
     return table
         .filter(rows -> rows.indexOf(name) >= 0)
-        .map(rows -> Kinds.of(rows.columns().get(rows.indexOf(name))));
+        .map(rows -> TypeKinds.of(rows.columns().get(rows.indexOf(name))));
   }
 }

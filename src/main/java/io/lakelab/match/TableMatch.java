@@ -64,7 +64,8 @@ public record TableMatch(Set<String> ignored) {
   static Difference values(Rows expected, Rows actual) {
     Rows named =
         actual.names().equals(expected.names()) ? actual : actual.renamed(expected.names());
-    return Comparison.TOLERANT.compare(Kinds.like(expected, named), Kinds.like(named, expected));
+    return Comparison.TOLERANT.compare(
+        TypeKinds.like(expected, named), TypeKinds.like(named, expected));
   }
 
   public static String lower(String name) {

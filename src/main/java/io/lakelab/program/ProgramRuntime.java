@@ -48,13 +48,12 @@ public final class ProgramRuntime {
           "__main__",
           "answers",
           "cells",
+          "channel",
           "clients",
-          "clock",
           "engines",
           "errors",
           "files",
           "imports",
-          "kit",
           "magics",
           "notebook",
           "outputs",
@@ -64,9 +63,10 @@ public final class ProgramRuntime {
           "relay",
           "restart",
           "results",
-          "source",
+          "rewrite",
           "sql_text",
           "stand_ins",
+          "time_limit",
           "values");
 
   private final Lab lab;

@@ -5,10 +5,10 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.match.TableMatch;
 import io.lakelab.page.Cell;
 import io.lakelab.program.Output;
-import io.lakelab.solution.Expected.Change;
+import io.lakelab.solution.SolutionResults.Change;
 import io.lakelab.table.Column;
 import io.lakelab.table.Rows;
-import io.lakelab.work.State;
+import io.lakelab.trace.CommittedState;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,8 +27,8 @@ import org.apache.iceberg.TableMetadata;
 final class FollowThrough {
   private static final int CHECKS = -1;
   private final Solution solution;
-  private final Expected expected;
-  private final Matching matching;
+  private final SolutionResults expected;
+  private final TaskStates taskStates;
   private final Map<Change, Rows> tables = new HashMap<>();
   private final Map<String, Output.Answer> answers = new HashMap<>();
   private final Set<Change> followed = new HashSet<>();
@@ -45,13 +45,13 @@ final class FollowThrough {
 
   FollowThrough(
       Solution solution,
-      Expected expected,
-      Matching matching,
+      SolutionResults expected,
+      TaskStates taskStates,
       Map<Integer, Map<String, String>> functions) {
     this.functions = functions;
     this.solution = solution;
     this.expected = expected;
-    this.matching = matching;
+    this.taskStates = taskStates;
   }
 
   /** The first task in which the student departs: in a table's rows or types, or in a function. */
@@ -124,23 +124,24 @@ final class FollowThrough {
   private void attempt(Replay replay, int task, List<Change> changes) {
     Map<String, TableMetadata> before = replay.tables();
     List<Change> open =
-        placed.values().stream().filter(change -> !matching.isSettled(change)).toList();
-    if (explain(replay, task, changes) || changes.stream().allMatch(matching::isRight)) {
+        placed.values().stream().filter(change -> !taskStates.isSettled(change)).toList();
+    if (explain(replay, task, changes) || changes.stream().allMatch(taskStates::isRight)) {
       return;
     }
     for (Change input : open) {
-      List<State> candidates = matching.candidates(input);
-      for (State other : candidates.subList(Math.min(1, candidates.size()), candidates.size())) {
-        matching.settle(input, other);
+      List<CommittedState> candidates = taskStates.candidates(input);
+      for (CommittedState other :
+          candidates.subList(Math.min(1, candidates.size()), candidates.size())) {
+        taskStates.settle(input, other);
         replay.restore(before);
         place(replay, input);
         if (hasInput() && explain(replay, task, changes)) {
           return;
         }
-        matching.unsettle(input);
+        taskStates.unsettle(input);
       }
     }
-    if (open.stream().anyMatch(input -> matching.candidates(input).size() > 1)) {
+    if (open.stream().anyMatch(input -> taskStates.candidates(input).size() > 1)) {
       replay.restore(before);
       explain(replay, task, changes);
     }
@@ -162,19 +163,19 @@ final class FollowThrough {
       result.changes().stream()
           .filter(made -> made.subject().equals(change.subject()))
           .forEach(made -> tables.put(change, made.rows()));
-      State state =
-          matching.isRight(change)
+      CommittedState state =
+          taskStates.isRight(change)
               ? null
               : rowsOf(change)
                   .filter(rows -> !rows.isEmpty() || change.rows().isEmpty())
-                  .flatMap(rows -> matching.find(change, rows))
+                  .flatMap(rows -> taskStates.find(change, rows))
                   .orElse(null);
       if (state != null) {
-        matching
+        taskStates
             .previous(change)
             .ifPresent(
-                input -> matching.stateOf(input).ifPresent(own -> matching.settle(input, own)));
-        matching.settle(change, state);
+                input -> taskStates.stateOf(input).ifPresent(own -> taskStates.settle(input, own)));
+        taskStates.settle(change, state);
         followed.add(change);
       }
     }
@@ -186,7 +187,7 @@ final class FollowThrough {
         .filter(answer -> answer.source() != Output.Answer.Source.REMARK)
         .forEach(
             answer -> {
-              Expected.Answer wanted = expected.answers().get(answer.question());
+              SolutionResults.Answer wanted = expected.answers().get(answer.question());
               if (wanted != null && (task == CHECKS || wanted.task() == task)) {
                 answers.put(
                     answer.question(),
@@ -198,7 +199,7 @@ final class FollowThrough {
   }
 
   private void place(Replay replay, Change change) {
-    matching
+    taskStates
         .stateOf(change)
         .ifPresent(
             state -> {
@@ -230,13 +231,16 @@ final class FollowThrough {
             .allMatch(
                 change ->
                     change.rows().isEmpty()
-                        || matching.stateOf(change).filter(state -> state.size() > 0).isPresent());
+                        || taskStates
+                            .stateOf(change)
+                            .filter(state -> state.size() > 0)
+                            .isPresent());
   }
 
   private boolean departs(Change change) {
-    State state = matching.stateOf(change).orElse(null);
+    CommittedState state = taskStates.stateOf(change).orElse(null);
     return state != null
-        && (!matching.isRight(change)
+        && (!taskStates.isRight(change)
             || change.rows().columns().stream()
                 .anyMatch(column -> hasOtherType(state.rows(), column)));
   }

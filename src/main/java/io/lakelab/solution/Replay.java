@@ -16,7 +16,7 @@ import io.lakelab.program.Output;
 import io.lakelab.result.Secrets;
 import io.lakelab.storage.Location;
 import io.lakelab.storage.StorageClient;
-import io.lakelab.work.CodeRunner;
+import io.lakelab.trace.CodeRunner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class Replay implements AutoCloseable {
   }
 
   /** What a task left and answered, unless it failed. */
-  record Result(List<Expected.Change> changes, List<Output.Answer> answers) {}
+  record Result(List<SolutionResults.Change> changes, List<Output.Answer> answers) {}
 
   /** Runs cells for the sake of what later ones need. */
   void pass(List<Cell> cells) {
@@ -43,8 +43,8 @@ final class Replay implements AutoCloseable {
   }
 
   Optional<Result> run(int task, List<Cell> cells) {
-    Map<String, Commit> before = run.work().tables();
-    List<Output.Answer> answers = run.work().trace().answers();
+    Map<String, Commit> before = run.traced().tables();
+    List<Output.Answer> answers = run.traced().trace().answers();
     int earlier = answers.size();
     boolean failed =
         cells.stream()
@@ -56,13 +56,13 @@ final class Replay implements AutoCloseable {
         ? Optional.empty()
         : Optional.of(
             new Result(
-                Expected.changes(task, before, run.work()),
+                SolutionResults.changes(task, before, run.traced()),
                 List.copyOf(answers.subList(earlier, answers.size()))));
   }
 
   /** Every table as it is now. */
   Map<String, TableMetadata> tables() {
-    return ImmutableMap.copyOf(Maps.transformValues(run.work().tables(), run.work()::metadata));
+    return ImmutableMap.copyOf(Maps.transformValues(run.traced().tables(), run.traced()::metadata));
   }
 
   void restore(Map<String, TableMetadata> earlier) {
@@ -114,7 +114,7 @@ final class Replay implements AutoCloseable {
    */
   private void register(String name, TableMetadata table) {
     Location file =
-        run.work()
+        run.traced()
             .lake()
             .folder()
             .resolve(LakeNames.MARK + "copies/" + Secrets.randomHex(8) + ".metadata.json");

@@ -8,7 +8,7 @@ import io.lakelab.lab.Lab;
 import io.lakelab.process.Workspace;
 import io.lakelab.program.Program;
 import io.lakelab.program.ProgramRuntime;
-import io.lakelab.work.CodeRunner;
+import io.lakelab.trace.CodeRunner;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.apache.commons.io.FileUtils;

@@ -8,7 +8,7 @@ import io.lakelab.match.AnswerMatch;
 import io.lakelab.match.TableMatch;
 import io.lakelab.program.Output;
 import io.lakelab.table.Rows;
-import io.lakelab.work.Trace;
+import io.lakelab.trace.Trace;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 
 /** Finds, among all that a student's code showed, the results that may answer a question. */
 record StudentAnswers(
-    Solution solution, Expected expected, Trace trace, SolutionSettings settings) {
+    Solution solution, SolutionResults expected, Trace trace, SolutionSettings settings) {
   /** Whether there is any result that could be the answer. */
   boolean hasAny(String question) {
     return !trace.answersTo(question).isEmpty() || !elsewhere(question).isEmpty();
@@ -29,7 +29,7 @@ record StudentAnswers(
    *
    * @param counts which results are looked at
    */
-  Judge.Verdict judge(
+  DataSetJudge.Verdict judge(
       String question, Output.Answer wanted, AnswerMatch match, Predicate<Output.Answer> counts) {
     List<Output.Answer> labelled =
         trace.answersTo(question).stream()
@@ -47,8 +47,8 @@ record StudentAnswers(
                           && !answersAnother(question, answer))
               .toList();
       return right.isEmpty()
-          ? Judge.Verdict.wrong(unanswered(question), null, List.of())
-          : new Judge.Verdict(
+          ? DataSetJudge.Verdict.wrong(unanswered(question), null, List.of())
+          : new DataSetJudge.Verdict(
               settings.hiddenData() == SolutionSettings.HiddenData.NONE
                   ? new AnswerMatch.Unclear("may be a result that has no label")
                   : new AnswerMatch.Same(),
@@ -63,9 +63,9 @@ record StudentAnswers(
             .map(Output.Answer::rows)
             .toList();
     return outcome instanceof AnswerMatch.Wrong wrong
-        ? Judge.Verdict.wrong(
+        ? DataSetJudge.Verdict.wrong(
             "The answer to %s: %s".formatted(question, wrong.why()), wrong.difference(), rows)
-        : new Judge.Verdict(outcome, "", rows);
+        : new DataSetJudge.Verdict(outcome, "", rows);
   }
 
   /**

@@ -7,9 +7,9 @@ import io.lakelab.engine.Commit;
 import io.lakelab.engine.TableResolver;
 import io.lakelab.match.TableMatch;
 import io.lakelab.table.Difference;
-import io.lakelab.work.State;
-import io.lakelab.work.Subject;
-import io.lakelab.work.Work;
+import io.lakelab.trace.CommittedState;
+import io.lakelab.trace.TableRef;
+import io.lakelab.trace.TracedLake;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,29 +29,31 @@ import org.apache.iceberg.types.Types;
  * whose columns it has.
  */
 final class StudentTables {
-  private final Work work;
-  private final Set<Subject> known;
+  private final TracedLake traced;
+  private final Set<TableRef> known;
   private final Map<String, Commit> standIns = new HashMap<>();
-  private final Map<Subject, List<State>> states = new HashMap<>();
+  private final Map<TableRef, List<CommittedState>> states = new HashMap<>();
 
-  StudentTables(Work work, Expected expected) {
-    this.work = work;
+  StudentTables(TracedLake traced, SolutionResults expected) {
+    this.traced = traced;
     this.known =
-        expected.changes().stream().map(Expected.Change::subject).collect(Collectors.toSet());
+        expected.changes().stream()
+            .map(SolutionResults.Change::subject)
+            .collect(Collectors.toSet());
     Set<String> wanted =
         expected.changes().stream()
             .map(change -> change.subject().table())
             .collect(Collectors.toCollection(LinkedHashSet::new));
     Map<String, Commit> others =
-        new LinkedHashMap<>(Maps.filterKeys(work.tables(), name -> !wanted.contains(name)));
+        new LinkedHashMap<>(Maps.filterKeys(traced.tables(), name -> !wanted.contains(name)));
     while (true) {
       // The likest pair first, since two tables may have the same columns.
       Optional<Map.Entry<String, String>> pair =
           wanted.stream()
               .filter(
                   name ->
-                      expected.lasting().contains(Subject.of(name))
-                          && !work.tables().containsKey(name)
+                      expected.lasting().contains(TableRef.of(name))
+                          && !traced.tables().containsKey(name)
                           && !standIns.containsKey(name))
               .flatMap(
                   name ->
@@ -75,20 +77,20 @@ final class StudentTables {
     return Maps.transformValues(standIns, Commit::name);
   }
 
-  List<State> states(Subject subject) {
-    return states.computeIfAbsent(subject, key -> work.states(own(key)));
+  List<CommittedState> states(TableRef subject) {
+    return states.computeIfAbsent(subject, key -> traced.states(own(key)));
   }
 
-  boolean has(Subject subject) {
-    return work.has(own(subject));
+  boolean has(TableRef subject) {
+    return traced.has(own(subject));
   }
 
   /** Whether a snapshot of main came from a branch, or was staged and then picked. */
-  boolean isPublished(Subject main, Snapshot snapshot) {
+  boolean isPublished(TableRef main, Snapshot snapshot) {
     return snapshot.summary().containsKey(SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP)
         || snapshot.summary().containsKey(SnapshotSummary.STAGED_WAP_ID_PROP)
-        || work.refsOf(own(main).table()).stream()
-            .flatMap(ref -> work.states(ref).stream())
+        || traced.refsOf(own(main).table()).stream()
+            .flatMap(ref -> traced.states(ref).stream())
             .anyMatch(
                 state ->
                     state.isOfABranch()
@@ -96,23 +98,23 @@ final class StudentTables {
   }
 
   /** A tag or branch that never was has the table's only other one for its stand-in. */
-  Subject own(Subject subject) {
+  TableRef own(TableRef subject) {
     Commit standIn = standIns.get(subject.table());
-    Subject named =
-        standIn == null ? subject : new Subject(standIn.name().toString(), subject.ref());
+    TableRef named =
+        standIn == null ? subject : new TableRef(standIn.name().toString(), subject.ref());
     if (named.isMain()) {
       return named;
     }
-    Set<Subject> refs = work.refsOf(named.table());
-    List<Subject> strange =
+    Set<TableRef> refs = traced.refsOf(named.table());
+    List<TableRef> strange =
         refs.stream()
-            .filter(ref -> !known.contains(new Subject(subject.table(), ref.ref())))
+            .filter(ref -> !known.contains(new TableRef(subject.table(), ref.ref())))
             .toList();
     return refs.contains(named) || strange.size() != 1 ? named : strange.get(0);
   }
 
   private boolean hasMostOf(Commit table, Set<String> columns) {
-    List<Types.NestedField> own = work.metadata(table).schema().columns();
+    List<Types.NestedField> own = traced.metadata(table).schema().columns();
     long common =
         own.stream().filter(column -> columns.contains(TableMatch.lower(column.name()))).count();
     return Difference.areMostlyAlike(common, Math.max(own.size(), columns.size()));

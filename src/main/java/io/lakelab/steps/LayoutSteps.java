@@ -6,7 +6,7 @@ import io.lakelab.engine.Engine;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Rows;
-import io.lakelab.work.Layout;
+import io.lakelab.trace.Layout;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;

@@ -3,7 +3,7 @@ package io.lakelab.steps;
 import io.cucumber.java.en.Then;
 import io.lakelab.result.LakelabException;
 import io.lakelab.solution.Solution;
-import io.lakelab.work.Subject;
+import io.lakelab.trace.TableRef;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public record SolutionSteps(World world) {
       example =
           "table \"silver.orders\" is as the solution leaves it after \"2. Clean the orders\"")
   public void table(String table, String task) {
-    world.note(world.marking().table(Subject.of(full(table)), task));
+    world.note(world.marking().table(TableRef.of(full(table)), task));
   }
 
   @Then("table {table} has the solution's columns after {label}")
@@ -27,7 +27,7 @@ public record SolutionSteps(World world) {
               + " decimal, floating, text or time.",
       example = "table \"silver.orders\" has the solution's columns after \"2. Clean the orders\"")
   public void columns(String table, String task) {
-    world.marking().columns(Subject.of(full(table)).table(), task);
+    world.marking().columns(TableRef.of(full(table)).table(), task);
   }
 
   @Then("the tag/branch {label} of table {table} is as the solution leaves it after {label}")
@@ -37,7 +37,7 @@ public record SolutionSteps(World world) {
           "the tag \"before_cdc\" of table \"silver.orders\" is as the solution leaves it after"
               + " \"3. Tag it\"")
   public void ref(String ref, String table, String task) {
-    world.note(world.marking().table(new Subject(full(table), ref), task));
+    world.note(world.marking().table(new TableRef(full(table), ref), task));
   }
 
   @Then("the answer to {label} is the solution's")

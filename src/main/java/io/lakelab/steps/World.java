@@ -13,7 +13,7 @@ import io.lakelab.result.Diagnosis;
 import io.lakelab.result.Failure;
 import io.lakelab.result.LakelabException;
 import io.lakelab.result.Owner;
-import io.lakelab.solution.Marking;
+import io.lakelab.solution.SubmissionJudge;
 import io.lakelab.timeline.Change;
 import io.lakelab.timeline.Timeline;
 import io.lakelab.timeline.Timelines;
@@ -39,7 +39,7 @@ public final class World {
   private List<Change> others = List.of();
   private String whyNoChange = "No step before this one has changed a table.";
   private @Nullable Diagnosis suspicion;
-  private @Nullable Marking marking;
+  private @Nullable SubmissionJudge marking;
   private String note = "";
 
   public World(Lab lab, Lake lake) {
@@ -106,7 +106,7 @@ public final class World {
   }
 
   /** From now on steps can compare the lake with the solution's. */
-  public void markBy(@Nullable Marking comparison) {
+  public void markBy(@Nullable SubmissionJudge comparison) {
     marking = comparison;
   }
 
@@ -119,7 +119,7 @@ public final class World {
     note = text.isEmpty() ? note : text;
   }
 
-  Marking marking() {
+  SubmissionJudge marking() {
     if (marking == null) {
       throw new NotCheckableException(
           "Only code that lakelab has run can be compared with the solution");

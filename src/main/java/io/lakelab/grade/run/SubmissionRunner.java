@@ -27,9 +27,9 @@ import io.lakelab.program.CodeError;
 import io.lakelab.program.Program;
 import io.lakelab.program.ProgramRuntime;
 import io.lakelab.report.Json;
-import io.lakelab.solution.Reference;
+import io.lakelab.solution.SolutionBaseline;
 import io.lakelab.solution.SolutionRunner;
-import io.lakelab.work.CodeRunner;
+import io.lakelab.trace.CodeRunner;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -64,7 +64,7 @@ public final class SubmissionRunner {
   private final Supplier<String> conditions = Suppliers.memoize(this::conditions);
   private final Optional<SubmissionCode> starter;
   private final SolutionRunner solutions;
-  private final Optional<Reference> reference;
+  private final Optional<SolutionBaseline> baseline;
   private final AtomicInteger count = new AtomicInteger();
 
   public SubmissionRunner(
@@ -85,11 +85,11 @@ public final class SubmissionRunner {
         workspace.own(
             SolutionRunner.of(
                 lab, environment, programs, ProgramRuntime.Author.SOLUTION, workspace));
-    this.reference =
+    this.baseline =
         Optional.ofNullable(lab.solution())
             .map(
                 any ->
-                    new Reference(
+                    new SolutionBaseline(
                         lab,
                         rubric.steps(),
                         solutions,
@@ -103,8 +103,8 @@ public final class SubmissionRunner {
   }
 
   /** What the lab's solution leaves, if its checks follow it. */
-  public Optional<Reference> reference() {
-    return reference;
+  public Optional<SolutionBaseline> baseline() {
+    return baseline;
   }
 
   /** How many times code has been run. */
@@ -164,16 +164,16 @@ public final class SubmissionRunner {
       Optional<Fixtures> hidden) {
     Function<Path, Tenant> tenants =
         folder -> environment.tenant(lab, folder, Tenant.Terms.forCode(lab, LAKE_BYTES));
-    boolean isOwn = author == ProgramRuntime.Author.SOLUTION && reference.isPresent();
+    boolean isOwn = author == ProgramRuntime.Author.SOLUTION && baseline.isPresent();
     try (CodeRunner alone = new CodeRunner(lab, tenants, programs, author)) {
       CodeRunner runner = isOwn ? solutions.runner() : alone;
       List<Cell> cells =
-          reference
+          baseline
               .map(own -> own.solution().withChecks(submissionCode.cells()))
               .orElse(submissionCode.cells());
       Program program =
           new Program(cells, submission.files())
-              .asking(reference.map(Reference::asked).orElse(Program.Asked.NOTHING));
+              .asking(baseline.map(SolutionBaseline::asked).orElse(Program.Asked.NOTHING));
       Execution execution = execute(submission, submissionCode, program, runner);
       if (execution.stop() == null && !execution.timedOut()) {
         hidden.ifPresent(data -> runOnHiddenData(submission.student(), program, data, runner));
@@ -202,14 +202,14 @@ public final class SubmissionRunner {
             new Program(program.cells(), files).asking(program.asked()),
             data,
             state.hiddenLake(student))) {
-      for (Cell cell : reference.orElseThrow().solution().withoutItsAssertions(program.cells())) {
+      for (Cell cell : baseline.orElseThrow().solution().withoutItsAssertions(program.cells())) {
         CellOutcome outcome = run.run(cell, timeout.minus(run.used()));
         if (outcome.stop() != null || outcome.interrupted()) {
           return;
         }
       }
       run.tenant().restoreTableFiles();
-      run.work().trace().saveIn(state.hiddenLake(student));
+      run.traced().trace().saveIn(state.hiddenLake(student));
     }
   }
 
@@ -252,8 +252,8 @@ public final class SubmissionRunner {
         }
       }
       tenant.restoreTableFiles();
-      if (reference.isPresent()) {
-        run.work().trace().saveIn(folder);
+      if (baseline.isPresent()) {
+        run.traced().trace().saveIn(folder);
       }
       if (tenant.isOverQuota()) {
         blocked.add("storing more than %d MB".formatted(LAKE_BYTES >> 20));
@@ -314,7 +314,7 @@ public final class SubmissionRunner {
             lab.prerequisites(),
             lab.versions(),
             starter.map(SubmissionCode::source),
-            reference.map(
+            baseline.map(
                 own ->
                     List.of(
                         own.asked(),

@@ -14,7 +14,7 @@ import io.lakelab.grade.state.Execution;
 import io.lakelab.grade.state.GradingState;
 import io.lakelab.process.Workspace;
 import io.lakelab.report.Json;
-import io.lakelab.solution.Marking;
+import io.lakelab.solution.SubmissionJudge;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -93,10 +93,10 @@ public final class ExecutionScorer {
       Lake lake = open(folder, opened);
       // The code could have changed its upload to suit its table.
       LakeSeeder.upload(lake.endpoints(), rubric.lab());
-      Marking marking =
+      SubmissionJudge marking =
           executions
-              .reference()
-              .map(reference -> reference.mark(lake, folder, () -> open(hidden, opened), hidden))
+              .baseline()
+              .map(baseline -> baseline.mark(lake, folder, () -> open(hidden, opened), hidden))
               .orElse(null);
       return scorer.score(student, submissionHash, lake, marking);
     } catch (IOException e) {

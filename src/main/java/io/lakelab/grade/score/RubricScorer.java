@@ -23,7 +23,7 @@ import io.lakelab.result.Status;
 import io.lakelab.scenario.Scenario;
 import io.lakelab.scenario.ScenarioRunner;
 import io.lakelab.scenario.ScenarioRunner.Host;
-import io.lakelab.solution.Marking;
+import io.lakelab.solution.SubmissionJudge;
 import io.lakelab.steps.Asks;
 import io.lakelab.steps.World;
 import io.lakelab.timeline.Timeline;
@@ -57,7 +57,7 @@ public final class RubricScorer {
    * point.
    */
   public StudentGrade score(
-      Student student, String submissionHash, Lake lake, @Nullable Marking marking) {
+      Student student, String submissionHash, Lake lake, @Nullable SubmissionJudge marking) {
     Timelines timelines = new Timelines(lake, table -> Optional.of(rubric.askedWork(table)));
     Host host =
         Host.sharing(

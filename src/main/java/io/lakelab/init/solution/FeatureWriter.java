@@ -17,11 +17,11 @@ import io.lakelab.program.Output;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
 import io.lakelab.scenario.FeatureReader;
-import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.storage.Location;
 import io.lakelab.table.Column;
-import io.lakelab.work.Layout;
+import io.lakelab.trace.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,7 @@ final class FeatureWriter {
     this.lake = lake;
   }
 
-  String text(Solution solution, Expected expected) {
+  String text(Solution solution, SolutionResults expected) {
     StringBuilder uploads = new StringBuilder();
     lab.fixtures()
         .keys()

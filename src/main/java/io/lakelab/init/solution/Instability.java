@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.lakelab.init.solution.TaskResults.Item;
 import io.lakelab.match.TableMatch;
-import io.lakelab.solution.Expected;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.table.Rows;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -25,7 +25,8 @@ import java.util.stream.Collectors;
  */
 record Instability(Map<String, Set<String>> columns, Set<Item> results) {
 
-  static Instability between(Expected first, List<Expected> others, boolean readsTheClock) {
+  static Instability between(
+      SolutionResults first, List<SolutionResults> others, boolean readsTheClock) {
     Instability found = new Instability(new TreeMap<>(), new LinkedHashSet<>());
     first
         .answers()
@@ -39,7 +40,7 @@ record Instability(Map<String, Set<String>> columns, Set<Item> results) {
     return found;
   }
 
-  private void add(Expected first, Expected second, boolean readsTheClock) {
+  private void add(SolutionResults first, SolutionResults second, boolean readsTheClock) {
     Map<Item, Rows> others = TaskResults.of(second);
     TaskResults.of(first)
         .forEach(

@@ -24,8 +24,8 @@ import io.lakelab.result.LakelabException;
 import io.lakelab.sandbox.Sandbox;
 import io.lakelab.scenario.FeatureReader;
 import io.lakelab.scenario.Scenario;
-import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.solution.SolutionRunner;
 import io.lakelab.table.Rows;
 import io.lakelab.table.Values;
@@ -103,15 +103,15 @@ public final class LabFromSolution {
         solution.asked(
             solution.tasks().stream().flatMap(task -> Solution.viewsOf(task).stream()).toList(),
             false);
-    Expected expected = Expected.of(solution, asked, draft.fixtures(), runner);
+    SolutionResults expected = SolutionResults.of(solution, asked, draft.fixtures(), runner);
     requireAnswers(expected);
     noteReads(expected);
     try (Lake spare = environment.lend(draft, Set.of(Need.SPARK))) {
-      DataSets sets =
-          new DataSets(
+      DataTrials sets =
+          new DataTrials(
               new Fixtures(fixtures, Map.copyOf(keys)),
               solution,
-              data -> Expected.of(solution.withoutAssertions(), asked, data, runner),
+              data -> SolutionResults.of(solution.withoutAssertions(), asked, data, runner),
               () -> spare,
               workspace);
       workspace.terminal().status("Running it again, with each file's rows shuffled");
@@ -120,7 +120,7 @@ public final class LabFromSolution {
           new RubricWriter(
               solution,
               expected,
-              Expected.ofStarter(solution, asked, draft.fixtures(), runner),
+              SolutionResults.ofStarter(solution, asked, draft.fixtures(), runner),
               unstable);
       describe(rubric.checks(), expected, unstable);
       SolutionSettings.HiddenData hidden = hide(sets, expected, rubric, unstable);
@@ -136,9 +136,11 @@ public final class LabFromSolution {
         ReportFolder.replace(
             features.resolve("lab.feature"), new FeatureWriter(lab, lake).text(solution, expected));
       }
-      ReportFolder.replace(features.resolve("handout.md"), new StudentFiles(solution).handout());
       ReportFolder.replace(
-          fixtures.resolve("starter").resolve(fileName()), new StudentFiles(solution).starter());
+          features.resolve("handout.md"), new StarterAndHandout(solution).handout());
+      ReportFolder.replace(
+          fixtures.resolve("starter").resolve(fileName()),
+          new StarterAndHandout(solution).starter());
       List<Scenario> unused = FeatureReader.read(lab);
     }
     return remarks;
@@ -152,9 +154,9 @@ public final class LabFromSolution {
     return LabFolders.find(features.toString());
   }
 
-  private void requireAnswers(Expected expected) {
+  private void requireAnswers(SolutionResults expected) {
     for (Task task : solution.tasks()) {
-      Expected.Answer answer = task.answer().map(expected.answers()::get).orElse(null);
+      SolutionResults.Answer answer = task.answer().map(expected.answers()::get).orElse(null);
       if (task.answer().isPresent()
           && answer == null
           && !changesATable(expected, solution.tasks().indexOf(task))
@@ -171,7 +173,7 @@ public final class LabFromSolution {
     }
   }
 
-  private static boolean changesATable(Expected expected, int task) {
+  private static boolean changesATable(SolutionResults expected, int task) {
     return expected.changes().stream().anyMatch(change -> change.task() == task)
         || !Maps.transformValues(expected.tables().get(task), TableMetadata::metadataFileLocation)
             .equals(
@@ -190,7 +192,7 @@ public final class LabFromSolution {
   }
 
   /** Gives each file the key at which the solution looked for it. */
-  private void noteReads(Expected expected) {
+  private void noteReads(SolutionResults expected) {
     Map<String, String> read = new HashMap<>();
     expected.events().stream()
         .flatMap(List::stream)
@@ -207,7 +209,7 @@ public final class LabFromSolution {
   }
 
   private void describe(
-      Map<Task, List<RubricWriter.Check>> checks, Expected expected, Instability unstable) {
+      Map<Task, List<RubricWriter.Check>> checks, SolutionResults expected, Instability unstable) {
     if (checks.isEmpty()) {
       throw LakelabException.badInput(
           "No task of %s changes a table or answers a question in the same way twice, so there is nothing to grade."
@@ -222,7 +224,7 @@ public final class LabFromSolution {
                   .filter(Objects::nonNull)
                   .map(result -> expected.answers().get(result.subject()))
                   .filter(Objects::nonNull)
-                  .map(Expected.Answer::given)
+                  .map(SolutionResults.Answer::given)
                   .findFirst();
           remarks.add(
               "  %s: %d %s%s"
@@ -269,7 +271,7 @@ public final class LabFromSolution {
   }
 
   private SolutionSettings.HiddenData hide(
-      DataSets sets, Expected expected, RubricWriter rubric, Instability unstable)
+      DataTrials sets, SolutionResults expected, RubricWriter rubric, Instability unstable)
       throws IOException {
     Set<Item> compared =
         rubric.checks().values().stream()
@@ -280,7 +282,7 @@ public final class LabFromSolution {
     Map<Item, Rows> checked = Maps.filterKeys(TaskResults.of(expected), compared::contains);
     Path folder = fixtures.resolve(SolutionSettings.HIDDEN_FOLDER);
     copy(ownHidden, folder);
-    Optional<DataSets.Hidden> hidden =
+    Optional<DataTrials.Hidden> hidden =
         !ownHidden.isEmpty()
             ? Optional.of(sets.tryOut(new Fixtures(folder, keys), checked, unstable))
             : keys.isEmpty() ? Optional.empty() : sets.generate(checked, unstable);

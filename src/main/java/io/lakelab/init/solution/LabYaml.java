@@ -52,7 +52,8 @@ record LabYaml(Solution solution, GuessedNames guessed, Map<String, String> keys
     unstable:%s
     """
         .formatted(
-            scalar(new StudentFiles(solution).title().orElse(file.replaceFirst("\\.\\w+$", ""))),
+            scalar(
+                new StarterAndHandout(solution).title().orElse(file.replaceFirst("\\.\\w+$", ""))),
             guessed.bucket(),
             guessed.catalogs().get(0),
             list(guessed.catalogs().stream().skip(1).toList()),

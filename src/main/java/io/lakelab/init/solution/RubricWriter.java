@@ -6,14 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lakelab.init.solution.TaskResults.Item;
-import io.lakelab.match.Kinds;
 import io.lakelab.match.TableMatch;
+import io.lakelab.match.TypeKinds;
 import io.lakelab.page.Task;
-import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.table.Rows;
-import io.lakelab.work.Layout;
-import io.lakelab.work.Subject;
+import io.lakelab.trace.Layout;
+import io.lakelab.trace.TableRef;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -42,8 +42,8 @@ final class RubricWriter {
           "write.distribution-mode");
 
   private final Solution solution;
-  private final Expected expected;
-  private final Expected starter;
+  private final SolutionResults expected;
+  private final SolutionResults starter;
   private final Instability unstable;
 
   /**
@@ -58,7 +58,8 @@ final class RubricWriter {
     }
   }
 
-  RubricWriter(Solution solution, Expected expected, Expected starter, Instability unstable) {
+  RubricWriter(
+      Solution solution, SolutionResults expected, SolutionResults starter, Instability unstable) {
     this.starter = starter;
     this.solution = solution;
     this.expected = expected;
@@ -194,7 +195,7 @@ final class RubricWriter {
             ? task.title()
             : label(task);
     List<Check> checks = new ArrayList<>();
-    List<Expected.Change> changes =
+    List<SolutionResults.Change> changes =
         expected.changes().stream().filter(change -> change.task() == position).toList();
     task.answer()
         .filter(expected.answers()::containsKey)
@@ -233,7 +234,7 @@ final class RubricWriter {
     // A view beside other work is one way of doing that work.
     if (checks.isEmpty()) {
       for (String view : Solution.viewsOf(task)) {
-        Expected.Answer made = expected.answers().get(Solution.view(view));
+        SolutionResults.Answer made = expected.answers().get(Solution.view(view));
         if (made != null && made.task() == position && !made.given().isCut()) {
           checks.add(
               new Check(
@@ -259,8 +260,8 @@ final class RubricWriter {
             task.title().replaceFirst("^((?:\\p{L}+ )?\\d+(?:\\.\\d+)*[a-z]?)[.):]?( .*)?$", "$1"));
   }
 
-  private Check rows(Expected.Change change, Task task) {
-    Subject subject = change.subject();
+  private Check rows(SolutionResults.Change change, Task task) {
+    TableRef subject = change.subject();
     String step =
         "table \"%s\" is as the solution leaves it after \"%s\""
             .formatted(subject.table(), task.title());
@@ -275,14 +276,14 @@ final class RubricWriter {
         new Item(change));
   }
 
-  private List<Check> namesAndTypes(Expected.Change change, Task task) {
+  private List<Check> namesAndTypes(SolutionResults.Change change, Task task) {
     String table = change.subject().table();
     Optional<Rows> before =
-        expected.after(change.task() - 1, change.subject()).map(Expected.Change::rows);
+        expected.after(change.task() - 1, change.subject()).map(SolutionResults.Change::rows);
     Function<Rows, Set<String>> kinds =
         rows ->
             rows.columns().stream()
-                .map(column -> TableMatch.lower(column.name()) + Kinds.of(column))
+                .map(column -> TableMatch.lower(column.name()) + TypeKinds.of(column))
                 .collect(Collectors.toSet());
     List<Check> checks = new ArrayList<>();
     if (before.isEmpty() && expected.lasting().contains(change.subject())) {

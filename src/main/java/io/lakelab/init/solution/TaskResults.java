@@ -1,7 +1,7 @@
 package io.lakelab.init.solution;
 
 import io.lakelab.match.TableMatch;
-import io.lakelab.solution.Expected;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.table.Rows;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class TaskResults {
    * @param subject a table, a tag or branch, or what an answer goes by
    */
   record Item(int task, String subject, String table) {
-    Item(Expected.Change change) {
+    Item(SolutionResults.Change change) {
       this(change.task(), change.subject().toString(), change.subject().table());
     }
 
@@ -30,7 +30,7 @@ final class TaskResults {
     }
   }
 
-  static Map<Item, Rows> of(Expected expected) {
+  static Map<Item, Rows> of(SolutionResults expected) {
     Map<Item, Rows> results = new LinkedHashMap<>();
     expected.changes().forEach(change -> results.put(new Item(change), change.rows()));
     expected

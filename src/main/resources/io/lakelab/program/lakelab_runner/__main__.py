@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from . import relay, restart
-from .kit import Kit
+from .channel import Channel
 
 JVM_LOG_BYTES = 4000
 
@@ -79,7 +79,7 @@ def serve(folder: Path, scratch: Path, jvm: "subprocess.Popen[bytes]", is_first:
         attach(jvm, scratch)
         restart.forget_everything(scratch)
         shutil.copytree(folder / "files", scratch / "work", dirs_exist_ok=True)
-    kit = Kit()
+    kit = Channel()
     cells = Cells(job, kit, scratch / "work")
     attach(jvm, scratch)
     kit.take_pipes()

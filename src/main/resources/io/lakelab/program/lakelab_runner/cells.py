@@ -16,31 +16,31 @@ from pyspark import SparkContext
 from pyspark.sql import SQLContext
 from pyspark.sql.functions import udf
 
-from . import source
+from . import rewrite
 from .answers import Answers
+from .channel import Channel
 from .clients import Boto, PyIceberg, TrinoClient
-from .clock import Clock
 from .engines import Engines
 from .errors import Errors
 from .files import Files
 from .imports import Imports
-from .kit import Kit
 from .outputs import Outputs
 from .platforms import Colab, Databricks
 from .redirect import Redirect
+from .time_limit import TimeLimit
 
 
 class Cells:
     """One learner's interpreter."""
 
-    def __init__(self, job: dict[str, Any], kit: Kit, work: Path) -> None:
+    def __init__(self, job: dict[str, Any], kit: Channel, work: Path) -> None:
         self._is_handout: bool = job["isHandout"]
         self._work = work.resolve()
         self._scratch = os.environ["TMPDIR"]
         self._cell: dict[str, Any] = {}
-        self._parameters = source.Parameters(job["parameters"], job["values"])
+        self._parameters = rewrite.Parameters(job["parameters"], job["values"])
         self._errors = Errors()
-        self._clock = Clock(self._errors.ran_out_of_time)
+        self._clock = TimeLimit(self._errors.ran_out_of_time)
         # A real module, since pickle and dataclasses look the code's names up in it.
         self._main = sys.modules["__main__"] = types.ModuleType("__main__")
         self._answers = Answers(job, self._errors, vars(self._main))
@@ -109,10 +109,10 @@ class Cells:
         try:
             tree = ast.parse(textwrap.dedent(script["code"]), script["file"])
         except SyntaxError:
-            if source.NOTEBOOK_ONLY.search(script["code"]):
+            if rewrite.NOTEBOOK_ONLY.search(script["code"]):
                 return False
             raise
-        if source.expects(tree, "get_ipython"):
+        if rewrite.expects(tree, "get_ipython"):
             return False
         exec(compile(self._prepare(tree), script["file"], "exec"), vars(self._main))
         return True
@@ -137,7 +137,7 @@ class Cells:
     def _prepare(self, tree: ast.Module) -> ast.Module:
         """Gives the code the run's values, and the session that it takes for granted."""
         self._parameters.visit(tree)
-        source.report_caught(tree, "_lakelab_caught")
+        rewrite.report_caught(tree, "_lakelab_caught")
         self._answers.watch(tree)
         session = self._engines.session
         makers: dict[str, Callable[[], Any]] = {
@@ -148,7 +148,7 @@ class Cells:
         if self._cell["kind"] == "DATABRICKS":
             makers.update(sql=lambda: session().sql, table=lambda: session().table, udf=lambda: udf)
         for name, make in makers.items():
-            if name not in vars(self._main) and source.expects(tree, name):
+            if name not in vars(self._main) and rewrite.expects(tree, name):
                 vars(self._main)[name] = make()
         return tree
 
@@ -160,7 +160,7 @@ class Cells:
 
     def _ended_by(self, error: BaseException) -> None:
         self._errors.stopped_by(error)
-        if isinstance(error, SyntaxError) and source.may_run_elsewhere(self._cell["code"], error):
+        if isinstance(error, SyntaxError) and rewrite.may_run_elsewhere(self._cell["code"], error):
             self._errors.blocked(f"the syntax of {self._cell['file']}")
 
     def _forget_names(self) -> None:

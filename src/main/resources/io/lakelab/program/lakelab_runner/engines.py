@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from pyspark.sql import DataFrame, SparkSession
 
 from . import results, values
-from .clock import AGAIN_AFTER_SECONDS, Clock
+from .channel import Channel
 from .errors import Errors
-from .kit import Kit
 from .outputs import Outputs
 from .redirect import Redirect
+from .time_limit import AGAIN_AFTER_SECONDS, TimeLimit
 
 MOST_ROWS_FROM_TRINO = 100_000
 
@@ -33,7 +33,7 @@ class Engines:
     """One learner's sessions."""
 
     def __init__(
-        self, kit: Kit, clock: Clock, errors: Errors, outputs: Outputs, redirect: Redirect
+        self, kit: Channel, clock: TimeLimit, errors: Errors, outputs: Outputs, redirect: Redirect
     ) -> None:
         self._kit = kit
         self._clock = clock

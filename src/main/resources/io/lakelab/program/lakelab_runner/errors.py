@@ -12,7 +12,7 @@ from typing import Any
 import py4j.protocol
 from py4j.protocol import Py4JJavaError
 
-from .clock import OutOfTime
+from .time_limit import OutOfTime
 
 MOST = 20
 LONGEST = 3000

@@ -11,7 +11,7 @@ from . import sql_text
 from .errors import Errors
 from .files import Files
 from .imports import Imports
-from .source import Parameters
+from .rewrite import Parameters
 
 CREATE_WIDGET = re.compile(
     r"""(?is)CREATE\s+WIDGET\s+\w+\s+`?(\w+)`?\s+DEFAULT\s+(['"])(.*?)\2.*"""

@@ -1,4 +1,4 @@
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import io.lakelab.table.Rows;
 import java.util.function.Supplier;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ref the tag or branch, or null for main
  * @param place the cell that made the commit, or empty
  */
-public record State(
+public record CommittedState(
     int commit,
     TableMetadata metadata,
     @Nullable SnapshotRef ref,

@@ -10,7 +10,7 @@ class OutOfTime(KeyboardInterrupt):
     """What a notebook's stop button raises. Py4J gives up its call for it."""
 
 
-class Clock:
+class TimeLimit:
     """Interrupts again and again, since the code may catch the interruption."""
 
     def __init__(self, on_first_ring: Callable[[], None]) -> None:

@@ -1,4 +1,4 @@
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import com.google.common.base.Suppliers;
 import io.lakelab.diagnosis.NotCheckableException;
@@ -22,7 +22,7 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a lake that keeps a log of commits, in each state that they went through. */
-public record Work(Lake lake, Trace trace) {
+public record TracedLake(Lake lake, Trace trace) {
   private static final int MOST_COMMITS = 2000;
 
   /** The tables that there are after a number of commits, each with the last commit to it. */
@@ -52,9 +52,9 @@ public record Work(Lake lake, Trace trace) {
    * Each state, oldest first: of earlier tables of the name too, and of this one under earlier
    * names.
    */
-  public List<State> states(Subject subject) {
+  public List<CommittedState> states(TableRef subject) {
     Commit last = tables().get(subject.table());
-    List<State> states = new ArrayList<>();
+    List<CommittedState> states = new ArrayList<>();
     Optional<String> before = Optional.empty();
     for (Commit commit : log()) {
       if (commit.kind() != Commit.Kind.DROP
@@ -70,13 +70,13 @@ public record Work(Lake lake, Trace trace) {
     return states;
   }
 
-  public boolean has(Subject subject) {
+  public boolean has(TableRef subject) {
     Commit last = tables().get(subject.table());
     return last != null && version(last, subject.ref()).isPresent();
   }
 
   /** The tags and branches that tables of a name have ever had. */
-  public Set<Subject> refsOf(String table) {
+  public Set<TableRef> refsOf(String table) {
     return log().stream()
         .filter(commit -> commit.kind() != Commit.Kind.DROP && nameOf(commit).equals(table))
         .flatMap(commit -> subjectsOf(commit).stream())
@@ -85,11 +85,11 @@ public record Work(Lake lake, Trace trace) {
   }
 
   /** A table's subjects as a commit left them. */
-  public List<Subject> subjectsOf(Commit commit) {
+  public List<TableRef> subjectsOf(Commit commit) {
     String table = nameOf(commit);
     return Stream.concat(
-            Stream.of(Subject.of(table)),
-            metadata(commit).refs().keySet().stream().map(ref -> new Subject(table, ref)))
+            Stream.of(TableRef.of(table)),
+            metadata(commit).refs().keySet().stream().map(ref -> new TableRef(table, ref)))
         .distinct()
         .toList();
   }
@@ -104,7 +104,7 @@ public record Work(Lake lake, Trace trace) {
         : spelling(table, ref).map(name -> table.uuid() + table.ref(name).snapshotId());
   }
 
-  public Optional<State> state(Commit commit, String ref) {
+  public Optional<CommittedState> state(Commit commit, String ref) {
     TableMetadata table = metadata(commit);
     String query = "SELECT * FROM " + commit.frozen().in(lake, Engine.SPARK);
     if (ref.equals(SnapshotRef.MAIN_BRANCH)) {
@@ -123,16 +123,16 @@ public record Work(Lake lake, Trace trace) {
     return lake.tableResolver().load(commit.frozen()).orElseThrow().metadata();
   }
 
-  private State state(Commit commit, @Nullable SnapshotRef ref, String query) {
+  private CommittedState state(Commit commit, @Nullable SnapshotRef ref, String query) {
     TableMetadata table = metadata(commit);
     Snapshot snapshot = ref == null ? table.currentSnapshot() : table.snapshot(ref.snapshotId());
     long records =
         snapshot == null
             ? 0
             : Snapshots.count(snapshot, "total-delete-files") > 0
-                ? State.UNKNOWN
+                ? CommittedState.UNKNOWN
                 : Snapshots.count(snapshot, "total-records");
-    return new State(
+    return new CommittedState(
         commit.number(),
         table,
         ref,

@@ -11,14 +11,14 @@ import io.lakelab.match.TableMatch;
 import io.lakelab.page.Task;
 import io.lakelab.program.Output;
 import io.lakelab.result.LakelabException;
-import io.lakelab.solution.Expected.Change;
+import io.lakelab.solution.SolutionResults.Change;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import io.lakelab.work.State;
-import io.lakelab.work.Subject;
-import io.lakelab.work.Trace;
-import io.lakelab.work.Work;
+import io.lakelab.trace.CommittedState;
+import io.lakelab.trace.TableRef;
+import io.lakelab.trace.Trace;
+import io.lakelab.trace.TracedLake;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,16 +29,16 @@ import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a student's work on one set of data. */
-final class Judge {
+final class DataSetJudge {
   private static final AnswerMatch.Unclear CANNOT_FOLLOW =
       new AnswerMatch.Unclear(
           "differs, perhaps only through an earlier mistake, which the solution could not be run"
               + " on");
 
   private final Solution solution;
-  private final Expected expected;
-  private final Work work;
-  private final Matching matching;
+  private final SolutionResults expected;
+  private final TracedLake traced;
+  private final TaskStates taskStates;
   private final StudentAnswers answers;
   private final FollowThrough followThrough;
   private final Consumer<FollowThrough> replays;
@@ -66,57 +66,58 @@ final class Judge {
     }
   }
 
-  Judge(
+  DataSetJudge(
       Solution solution,
-      Expected expected,
-      Work work,
+      SolutionResults expected,
+      TracedLake traced,
       SolutionSettings settings,
       Consumer<FollowThrough> replays) {
     this.solution = solution;
     this.expected = expected;
-    this.work = work;
+    this.traced = traced;
     this.replays = replays;
-    this.matching = new Matching(expected, work, settings::unstableIn);
-    this.answers = new StudentAnswers(solution, expected, work.trace(), settings);
-    this.followThrough = new FollowThrough(solution, expected, matching, answers.wrongFunctions());
+    this.taskStates = new TaskStates(expected, traced, settings::unstableIn);
+    this.answers = new StudentAnswers(solution, expected, traced.trace(), settings);
+    this.followThrough =
+        new FollowThrough(solution, expected, taskStates, answers.wrongFunctions());
   }
 
   Map<String, TableResolver.Name> standIns() {
-    return matching.tables().standIns();
+    return taskStates.tables().standIns();
   }
 
   Trace trace() {
-    return work.trace();
+    return traced.trace();
   }
 
-  Verdict table(Subject subject, int task) {
+  Verdict table(TableRef subject, int task) {
     Change change = change(subject, task);
     // The replay also settles which states the earlier tasks left.
-    if (!matching.isRight(change)
+    if (!taskStates.isRight(change)
         && (followThrough.runsTheStudentsCode()
             || expected.changes().stream()
-                    .filter(other -> !matching.isRight(other) || other.task() < change.task())
+                    .filter(other -> !taskStates.isRight(other) || other.task() < change.task())
                     .count()
                 > 1)) {
       mayFollow(Integer.MAX_VALUE);
     }
-    State state = matching.stateOf(change).orElse(null);
+    CommittedState state = taskStates.stateOf(change).orElse(null);
     if (state == null) {
       return Verdict.wrong(missing(subject), null, List.of());
     }
-    if (matching.isRight(change) || followThrough.explains(change)) {
+    if (taskStates.isRight(change) || followThrough.explains(change)) {
       return new Verdict(
           ofItsRefs(change, state),
-          matching.isRight(change) ? "" : carried(),
+          taskStates.isRight(change) ? "" : carried(),
           List.of(state.rows()));
     }
     // A student's function could put the solution's code into the rows that follow.
     Optional<Rows> own =
         followThrough.rowsOf(change).filter(rows -> !followThrough.runsTheStudentsCode());
-    Difference difference = matching.compare(change, own.orElse(change.rows()), state);
+    Difference difference = taskStates.compare(change, own.orElse(change.rows()), state);
     boolean untouched =
         difference.isEmpty()
-            || matching.previous(change).flatMap(matching::stateOf).equals(Optional.of(state));
+            || taskStates.previous(change).flatMap(taskStates::stateOf).equals(Optional.of(state));
     if (!untouched && followThrough.failedIn(change.task())) {
       return new Verdict(CANNOT_FOLLOW, "", List.of(state.rows()));
     }
@@ -132,9 +133,9 @@ final class Judge {
             : subjectAndPlace + against + ": " + difference.summary();
     Rows wrong = difference.extra();
     Rows earlier =
-        matching
+        taskStates
             .previous(change)
-            .flatMap(matching::stateOf)
+            .flatMap(taskStates::stateOf)
             .flatMap(input -> Comparison.align(input.rows(), wrong.names()))
             .orElse(new Rows(wrong.columns()));
     return new Verdict(
@@ -145,9 +146,9 @@ final class Judge {
   }
 
   /** Right rows are not all of a task that stages them on a branch, or publishes them from one. */
-  private AnswerMatch.Outcome ofItsRefs(Change change, State state) {
-    Subject subject = change.subject();
-    String name = matching.tables().own(subject).ref();
+  private AnswerMatch.Outcome ofItsRefs(Change change, CommittedState state) {
+    TableRef subject = change.subject();
+    String name = taskStates.tables().own(subject).ref();
     if (!name.equals(subject.ref())) {
       return new AnswerMatch.Unclear("has the right rows, under the name " + name);
     }
@@ -169,10 +170,10 @@ final class Judge {
             .findFirst()
             .orElse(null);
     Snapshot snapshot = state.snapshot();
-    if (staged == null || snapshot == null || matching.tables().isPublished(subject, snapshot)) {
+    if (staged == null || snapshot == null || taskStates.tables().isPublished(subject, snapshot)) {
       return new AnswerMatch.Same();
     }
-    return matching.isRight(staged) || followThrough.explains(staged)
+    return taskStates.isRight(staged) || followThrough.explains(staged)
         ? new AnswerMatch.Unclear(
             "has the right rows, which were written again and not published from the branch")
         : new AnswerMatch.Wrong(
@@ -180,7 +181,7 @@ final class Judge {
             null);
   }
 
-  private static boolean isOneSnapshot(State one, State other) {
+  private static boolean isOneSnapshot(CommittedState one, CommittedState other) {
     Snapshot first = one.snapshot();
     Snapshot second = other.snapshot();
     return first != null && second != null && first.snapshotId() == second.snapshotId();
@@ -188,16 +189,16 @@ final class Judge {
 
   /** What is wrong with the names and types that a task gave its table, in sentences. */
   List<String> columnFaults(String table, int task) {
-    Change change = change(Subject.of(table), task);
+    Change change = change(TableRef.of(table), task);
     Verdict rows = table(change.subject(), task);
     if (rows.given().isEmpty()) {
       return List.of(missing(change.subject()));
     }
-    Optional<Change> previous = matching.previous(change);
+    Optional<Change> previous = taskStates.previous(change);
     ColumnMatch match =
         new ColumnMatch(
             previous.map(Change::rows),
-            previous.flatMap(matching::stateOf).map(State::rows),
+            previous.flatMap(taskStates::stateOf).map(CommittedState::rows),
             expected.columnsOf(table),
             laterColumns(change));
     List<String> faults = match.faults(change.rows(), change.rows(), rows.given().get(0));
@@ -208,7 +209,7 @@ final class Judge {
   }
 
   Verdict answer(String question, AnswerMatch match) {
-    Expected.Answer wanted = expected.answers().get(question);
+    SolutionResults.Answer wanted = expected.answers().get(question);
     if (wanted == null) {
       throw LakelabException.badInput(
           "The solution gives no answer to \"%s\".%s"
@@ -258,7 +259,7 @@ final class Judge {
     return solution.tasks().get(followThrough.firstDeparture().orElseThrow()).title();
   }
 
-  private Change change(Subject subject, int task) {
+  private Change change(TableRef subject, int task) {
     return expected
         .after(task, subject)
         .orElseThrow(
@@ -276,8 +277,8 @@ final class Judge {
         .collect(Collectors.toSet());
   }
 
-  private String missing(Subject subject) {
-    return matching.tables().has(Subject.of(subject.table()))
+  private String missing(TableRef subject) {
+    return taskStates.tables().has(TableRef.of(subject.table()))
         ? "%s has no tag or branch %s.".formatted(subject.table(), subject.ref())
         : "There is no table %s.".formatted(subject.table());
   }

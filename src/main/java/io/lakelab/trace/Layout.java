@@ -1,4 +1,4 @@
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import static java.util.stream.Collectors.joining;
 

@@ -9,15 +9,15 @@ import io.lakelab.lab.Lab;
 import io.lakelab.lab.SolutionSettings;
 import io.lakelab.program.Program;
 import io.lakelab.result.LakelabException;
-import io.lakelab.work.Trace;
-import io.lakelab.work.Work;
+import io.lakelab.trace.Trace;
+import io.lakelab.trace.TracedLake;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** A lab's solution with what it leaves on each set of data, worked out when first needed. */
-public final class Reference {
+public final class SolutionBaseline {
   private static final Pattern VIEW_STEP = Pattern.compile("^temp view \"(\\w+)\"");
 
   private final Lab lab;
@@ -26,8 +26,8 @@ public final class Reference {
   private final Program.Asked asked;
   private final SolutionRunner runner;
   private final Supplier<SolutionRunner> apart;
-  private final Supplier<Expected> visible;
-  private final Supplier<Expected> hidden;
+  private final Supplier<SolutionResults> visible;
+  private final Supplier<SolutionResults> hidden;
 
   /**
    * A reference for one rubric.
@@ -35,7 +35,7 @@ public final class Reference {
    * @param steps those of the rubric, which say what else is to be watched for
    * @param apart starts a JVM for one replay with a student's function in it
    */
-  public Reference(
+  public SolutionBaseline(
       Lab lab, List<String> steps, SolutionRunner runner, Supplier<SolutionRunner> apart) {
     this.lab = lab;
     this.runner = runner;
@@ -49,7 +49,8 @@ public final class Reference {
             .toList();
     this.asked =
         solution.asked(views, steps.stream().anyMatch(step -> step.startsWith("the plan of ")));
-    this.visible = Suppliers.memoize(() -> Expected.of(solution, asked, lab.fixtures(), runner));
+    this.visible =
+        Suppliers.memoize(() -> SolutionResults.of(solution, asked, lab.fixtures(), runner));
     this.hidden = Suppliers.memoize(this::onHiddenData);
   }
 
@@ -63,7 +64,7 @@ public final class Reference {
 
   /** Runs the solution now, so that its faults are nobody else's. */
   public void prepare() {
-    Expected unused = visible.get();
+    SolutionResults unused = visible.get();
     lab.hiddenFixtures().ifPresent(data -> requireNonNull(hidden.get()));
   }
 
@@ -72,15 +73,16 @@ public final class Reference {
    *
    * @param hiddenLake opens the lake that their code left on the hidden data
    */
-  public Marking mark(Lake lake, Path folder, Supplier<Lake> hiddenLake, Path hiddenFolder) {
-    Judge first =
+  public SubmissionJudge mark(
+      Lake lake, Path folder, Supplier<Lake> hiddenLake, Path hiddenFolder) {
+    DataSetJudge first =
         judge(
             visible.get(),
-            new Work(lake, Trace.in(folder).orElseGet(Trace::begin)),
+            new TracedLake(lake, Trace.in(folder).orElseGet(Trace::begin)),
             lab.fixtures(),
             folder);
     first.standIns().forEach(lake.tableResolver()::standIn);
-    return new Marking(
+    return new SubmissionJudge(
         solution,
         settings,
         first,
@@ -90,16 +92,17 @@ public final class Reference {
                     trace ->
                         judge(
                             hidden.get(),
-                            new Work(hiddenLake.get(), trace),
+                            new TracedLake(hiddenLake.get(), trace),
                             lab.hiddenFixtures().orElseThrow(),
                             hiddenFolder)));
   }
 
-  private Judge judge(Expected expected, Work work, Fixtures data, Path folder) {
-    return new Judge(
+  private DataSetJudge judge(
+      SolutionResults expected, TracedLake traced, Fixtures data, Path folder) {
+    return new DataSetJudge(
         solution.withoutAssertions(),
         expected,
-        work,
+        traced,
         settings,
         followThrough -> {
           if (followThrough.runsTheStudentsCode()) {
@@ -125,9 +128,9 @@ public final class Reference {
         });
   }
 
-  private Expected onHiddenData() {
+  private SolutionResults onHiddenData() {
     try {
-      return Expected.of(
+      return SolutionResults.of(
           solution.withoutAssertions(), asked, lab.hiddenFixtures().orElseThrow(), runner);
     } catch (LakelabException problem) {
       throw problem.after("On the hidden data:");

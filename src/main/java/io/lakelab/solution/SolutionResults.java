@@ -14,10 +14,10 @@ import io.lakelab.program.Program;
 import io.lakelab.result.LakelabException;
 import io.lakelab.table.Comparison;
 import io.lakelab.table.Rows;
-import io.lakelab.work.CodeRunner;
-import io.lakelab.work.State;
-import io.lakelab.work.Subject;
-import io.lakelab.work.Work;
+import io.lakelab.trace.CodeRunner;
+import io.lakelab.trace.CommittedState;
+import io.lakelab.trace.TableRef;
+import io.lakelab.trace.TracedLake;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,14 +37,14 @@ import org.apache.iceberg.TableMetadata;
  * @param tables for each task, every table's metadata after it
  * @param events for each task, what its cells ran and read
  */
-public record Expected(
+public record SolutionResults(
     List<Change> changes,
     Map<String, Answer> answers,
-    Set<Subject> lasting,
+    Set<TableRef> lasting,
     List<Map<String, TableMetadata>> tables,
     List<List<Output.Event>> events) {
   /** A state that a task leaves, and that was not there before it. */
-  public record Change(int task, Subject subject, State state) {
+  public record Change(int task, TableRef subject, CommittedState state) {
     public Rows rows() {
       return state.rows();
     }
@@ -54,29 +54,29 @@ public record Expected(
   public record Answer(int task, Output.Answer given) {}
 
   /** Runs the solution, and refuses it if a cell fails. */
-  public static Expected of(
+  public static SolutionResults of(
       Solution solution, Program.Asked asked, Fixtures data, SolutionRunner runner) {
     return runner.run(solution.program(asked), data, null, run -> of(solution, run, false));
   }
 
   /** What the given cells leave by themselves, which may well fail. */
-  public static Expected ofStarter(
+  public static SolutionResults ofStarter(
       Solution solution, Program.Asked asked, Fixtures data, SolutionRunner runner) {
     Solution starter = solution.starter();
     return runner.run(starter.program(asked), data, null, run -> of(starter, run, true));
   }
 
-  private static Expected of(Solution solution, CodeRunner.Run run, boolean mayFail) {
-    Expected expected =
-        new Expected(
+  private static SolutionResults of(Solution solution, CodeRunner.Run run, boolean mayFail) {
+    SolutionResults expected =
+        new SolutionResults(
             new ArrayList<>(),
             new LinkedHashMap<>(),
             new HashSet<>(),
             new ArrayList<>(),
             new ArrayList<>());
-    Work work = run.work();
+    TracedLake traced = run.traced();
     for (int task = 0; task < solution.tasks().size(); task++) {
-      Map<String, Commit> before = work.tables();
+      Map<String, Commit> before = traced.tables();
       expected
           .events()
           .add(
@@ -86,12 +86,15 @@ public record Expected(
                   solution.tasks().get(task).cells(),
                   run,
                   mayFail));
-      expected.changes().addAll(changes(task, before, work));
+      expected.changes().addAll(changes(task, before, traced));
       expected
           .tables()
-          .add(ImmutableMap.copyOf(Maps.transformValues(work.tables(), work::metadata)));
+          .add(ImmutableMap.copyOf(Maps.transformValues(traced.tables(), traced::metadata)));
     }
-    work.tables().values().forEach(commit -> expected.lasting().addAll(work.subjectsOf(commit)));
+    traced
+        .tables()
+        .values()
+        .forEach(commit -> expected.lasting().addAll(traced.subjectsOf(commit)));
     for (int task = 0; task < solution.tasks().size(); task++) {
       expected
           .events()
@@ -111,24 +114,25 @@ public record Expected(
    * The states that are new since the tables were as given. Their rows are read at once, since the
    * lake will go.
    */
-  static List<Change> changes(int task, Map<String, Commit> before, Work work) {
+  static List<Change> changes(int task, Map<String, Commit> before, TracedLake traced) {
     List<Change> changes = new ArrayList<>();
-    work.tables()
+    traced
+        .tables()
         .forEach(
             (name, commit) -> {
               Optional<Commit> earlier = Optional.ofNullable(before.get(name));
-              for (Subject subject : work.subjectsOf(commit)) {
+              for (TableRef subject : traced.subjectsOf(commit)) {
                 if (earlier
-                    .flatMap(old -> work.version(old, subject.ref()))
-                    .equals(work.version(commit, subject.ref()))) {
+                    .flatMap(old -> traced.version(old, subject.ref()))
+                    .equals(traced.version(commit, subject.ref()))) {
                   continue;
                 }
-                State state = work.state(commit, subject.ref()).orElseThrow();
+                CommittedState state = traced.state(commit, subject.ref()).orElseThrow();
                 Rows rows = state.rows();
                 // Compaction makes a snapshot, and changes nothing that a student could be asked
                 // for.
                 if (earlier
-                    .flatMap(old -> work.state(old, subject.ref()))
+                    .flatMap(old -> traced.state(old, subject.ref()))
                     .filter(
                         old ->
                             old.size() == rows.size()
@@ -142,12 +146,12 @@ public record Expected(
     return changes;
   }
 
-  public List<Change> changesOf(Subject subject) {
+  public List<Change> changesOf(TableRef subject) {
     return changes.stream().filter(change -> change.subject().equals(subject)).toList();
   }
 
   /** The subject as it is after a task, which an earlier task may have left it. */
-  public Optional<Change> after(int task, Subject subject) {
+  public Optional<Change> after(int task, TableRef subject) {
     return changesOf(subject).stream()
         .filter(change -> change.task() <= task)
         .reduce((earlier, later) -> later);
@@ -155,7 +159,7 @@ public record Expected(
 
   /** The names, in lower case, that a table's columns ever have. */
   public Set<String> columnsOf(String table) {
-    return changesOf(Subject.of(table)).stream()
+    return changesOf(TableRef.of(table)).stream()
         .flatMap(change -> change.rows().names().stream())
         .map(TableMatch::lower)
         .collect(Collectors.toSet());

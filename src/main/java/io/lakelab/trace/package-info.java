@@ -1,5 +1,5 @@
 /** What a run of code came to: each state of its tables, and its answers. */
 @NullMarked
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import org.jspecify.annotations.NullMarked;

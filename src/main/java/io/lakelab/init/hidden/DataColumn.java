@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** One column of a data file, with the distinct values that it holds. */
-final class Field {
+final class DataColumn {
   private static final Pattern KEY_NAME =
       Pattern.compile("(?i:(.*[_ ])?(id|key|code|sku|no|nr|number))|.*[a-z](Id|ID|key)");
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?([eE][+-]?\\d+)?");
@@ -26,7 +26,7 @@ final class Field {
   final Set<String> values = new HashSet<>();
   final Kind kind;
 
-  Field(String fileName, DataFile file, int position) {
+  DataColumn(String fileName, DataFile file, int position) {
     this.fileName = fileName;
     this.file = file;
     this.position = position;

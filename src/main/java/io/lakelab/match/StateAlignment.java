@@ -14,11 +14,11 @@ import java.util.function.IntPredicate;
  * Gives a table's states to the tasks that change it, in order, so that as many as can be have the
  * state that they ask for.
  */
-public final class Assignment {
+public final class StateAlignment {
   /** A task whose state the student never had. */
   public static final int NONE = -1;
 
-  private Assignment() {}
+  private StateAlignment() {}
 
   /**
    * For each task, the position of its state.
@@ -36,13 +36,13 @@ public final class Assignment {
       for (int state = 0; state < states; state++) {
         if (fits.test(task, state)) {
           for (List<Integer> earlier : best.headMap(state, mayShare.test(task)).values()) {
-            next.merge(state, with(earlier, state), Assignment::better);
+            next.merge(state, with(earlier, state), StateAlignment::better);
           }
         }
       }
       best = next;
     }
-    return best.values().stream().reduce(Assignment::better).orElseThrow();
+    return best.values().stream().reduce(StateAlignment::better).orElseThrow();
   }
 
   private static List<Integer> better(List<Integer> one, List<Integer> other) {

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 MARK = "\x1elakelab "
 
 
-class Kit:
+class Channel:
     """The runner's end of the connection."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import io.lakelab.engine.Lake;
 import io.lakelab.init.hidden.DataFile;
-import io.lakelab.init.hidden.HiddenData;
+import io.lakelab.init.hidden.HiddenDataGenerator;
 import io.lakelab.init.solution.TaskResults.Item;
 import io.lakelab.lab.Fixtures;
 import io.lakelab.match.TableMatch;
@@ -16,8 +16,8 @@ import io.lakelab.process.Workspace;
 import io.lakelab.program.Output;
 import io.lakelab.result.Exit;
 import io.lakelab.result.LakelabException;
-import io.lakelab.solution.Expected;
 import io.lakelab.solution.Solution;
+import io.lakelab.solution.SolutionResults;
 import io.lakelab.table.Rows;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,13 +38,13 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a solution on other sets of data than its own: shuffled, and hidden. */
-final class DataSets {
+final class DataTrials {
   private static final int MOST_TRIES = 16;
 
   private final Fixtures data;
   private final String code;
   private final boolean readsTheClock;
-  private final Function<Fixtures, Expected> solution;
+  private final Function<Fixtures, SolutionResults> solution;
   private final Workspace workspace;
   private final Map<String, DataFile> files = new LinkedHashMap<>();
   private final SecureRandom random = new SecureRandom();
@@ -54,12 +54,12 @@ final class DataSets {
    *
    * @param unchanged the results that it leaves as they are on the first data, or empty
    */
-  record Hidden(Fixtures data, Expected expected, Set<Item> unchanged) {}
+  record Hidden(Fixtures data, SolutionResults expected, Set<Item> unchanged) {}
 
-  DataSets(
+  DataTrials(
       Fixtures data,
       Solution source,
-      Function<Fixtures, Expected> solution,
+      Function<Fixtures, SolutionResults> solution,
       Supplier<Lake> spark,
       Workspace workspace) {
     this.data = data;
@@ -73,12 +73,12 @@ final class DataSets {
             name -> DataFile.read(data.file(name), spark).ifPresent(file -> files.put(name, file)));
   }
 
-  Instability instability(Expected first) {
+  Instability instability(SolutionResults first) {
     return instability(first, Maps.transformValues(files, DataFile::rows));
   }
 
   /** Reversing swaps every pair of rows, of which a shuffle leaves half as they were. */
-  private Instability instability(Expected first, Map<String, List<DataFile.Row>> rows) {
+  private Instability instability(SolutionResults first, Map<String, List<DataFile.Row>> rows) {
     return Instability.between(
         first,
         List.of(
@@ -89,7 +89,7 @@ final class DataSets {
 
   /** The instructor's own hidden data. */
   Hidden tryOut(Fixtures other, Map<Item, Rows> checked, Instability unstable) {
-    Expected expected = solution.apply(other);
+    SolutionResults expected = solution.apply(other);
     Map<Item, Rows> results = TaskResults.of(expected);
     return new Hidden(
         other,
@@ -105,17 +105,17 @@ final class DataSets {
 
   /** Tries until every checked result differs, each time changing one seed of the best so far. */
   Optional<Hidden> generate(Map<Item, Rows> checked, Instability unstable) {
-    HiddenData generator = new HiddenData(files, code);
-    HiddenData.Seeds seeds = new HiddenData.Seeds(0, OptionalLong.empty());
+    HiddenDataGenerator generator = new HiddenDataGenerator(files, code);
+    HiddenDataGenerator.Seeds seeds = new HiddenDataGenerator.Seeds(0, OptionalLong.empty());
     Hidden best = null;
     long fewest = Long.MAX_VALUE;
     for (int tries = 0; tries < MOST_TRIES && fewest > 0; tries++) {
       workspace.terminal().status("Making hidden data, try " + (tries + 1));
       boolean deals = best != null && tries > 1 && tries % 2 == 1;
-      HiddenData.Seeds next =
+      HiddenDataGenerator.Seeds next =
           deals
-              ? new HiddenData.Seeds(seeds.rows(), OptionalLong.of(random.nextLong()))
-              : new HiddenData.Seeds(random.nextLong(), seeds.values());
+              ? new HiddenDataGenerator.Seeds(seeds.rows(), OptionalLong.of(random.nextLong()))
+              : new HiddenDataGenerator.Seeds(random.nextLong(), seeds.values());
       Map<String, List<DataFile.Row>> rows = generator.make(next);
       try {
         Hidden candidate = tryOut(write(rows), checked, unstable);

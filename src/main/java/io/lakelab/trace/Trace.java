@@ -1,4 +1,4 @@
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

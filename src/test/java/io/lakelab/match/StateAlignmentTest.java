@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("quick")
-class AssignmentTest {
+class StateAlignmentTest {
   @ParameterizedTest
   @CsvSource({
     "abc, abc, 0 1 2",
@@ -23,7 +23,7 @@ class AssignmentTest {
     assertThat(
             Joiner.on(' ')
                 .join(
-                    Assignment.of(
+                    StateAlignment.of(
                         tasks.length(),
                         states.length(),
                         (task, state) -> tasks.charAt(task) == states.charAt(state),
@@ -33,8 +33,8 @@ class AssignmentTest {
 
   @Test
   void oneStateServesTwoTasksOnlyWhereTheyMayShareIt() {
-    assertThat(Assignment.of(2, 1, (task, state) -> true, task -> true)).containsExactly(0, 0);
-    assertThat(Assignment.of(2, 1, (task, state) -> true, task -> false))
-        .containsOnlyOnce(Assignment.NONE);
+    assertThat(StateAlignment.of(2, 1, (task, state) -> true, task -> true)).containsExactly(0, 0);
+    assertThat(StateAlignment.of(2, 1, (task, state) -> true, task -> false))
+        .containsOnlyOnce(StateAlignment.NONE);
   }
 }

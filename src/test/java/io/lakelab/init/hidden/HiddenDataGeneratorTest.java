@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("quick")
-class HiddenDataTest {
+class HiddenDataGeneratorTest {
   private static final String SOLUTION =
       "SELECT * FROM orders JOIN shops USING (shop_id) WHERE order_id <> 117";
   @TempDir Path folder;
@@ -52,9 +52,9 @@ class HiddenDataTest {
   void itKeepsWhatASolutionMayRelyOn(RepetitionInfo repetition) {
     int seed = repetition.getCurrentRepetition();
     Map<String, List<DataFile.Row>> hidden =
-        new HiddenData(files, SOLUTION)
+        new HiddenDataGenerator(files, SOLUTION)
             .make(
-                new HiddenData.Seeds(
+                new HiddenDataGenerator.Seeds(
                     seed, seed % 2 == 0 ? OptionalLong.of(seed) : OptionalLong.empty()));
     List<DataFile.Row> shops = hidden.get("shops.csv");
     List<DataFile.Row> orders = hidden.get("orders.csv");
@@ -78,8 +78,8 @@ class HiddenDataTest {
     files.clear();
     read("lands.csv", "code,name\nNO,Norway\nPE,Peru\nNZ,New Zealand\nTD,Chad\nFJ,Fiji\nML,Mali\n");
     List<DataFile.Row> hidden =
-        new HiddenData(files, "code IN ('NO', 'PE', 'NZ', 'TD', 'FJ', 'ML')")
-            .make(new HiddenData.Seeds(1, OptionalLong.of(1)))
+        new HiddenDataGenerator(files, "code IN ('NO', 'PE', 'NZ', 'TD', 'FJ', 'ML')")
+            .make(new HiddenDataGenerator.Seeds(1, OptionalLong.of(1)))
             .get("lands.csv");
 
     List<DataFile.Row> first = files.get("lands.csv").rows();

@@ -33,14 +33,14 @@ import java.util.stream.IntStream;
  * gives the rest other keys in the same order. It may also deal a column's values out anew. So it
  * adds no tie, NULL or dangling reference.
  */
-public final class HiddenData {
+public final class HiddenDataGenerator {
   private static final Pattern LITERAL =
       Pattern.compile("'([^'\\n]*)'|\"([^\"\\n]*)\"|\\b(\\d+(?:\\.\\d+)?)\\b");
   private static final int MOST_CATEGORIES = 100;
 
   private final Map<String, DataFile> files;
-  private final List<Field> fields = new ArrayList<>();
-  private final List<List<Field>> keys;
+  private final List<DataColumn> fields = new ArrayList<>();
+  private final List<List<DataColumn>> keys;
   private final Set<String> named = new HashSet<>();
 
   /**
@@ -50,19 +50,19 @@ public final class HiddenData {
    */
   public record Seeds(long rows, OptionalLong values) {}
 
-  public HiddenData(Map<String, DataFile> files, String solution) {
+  public HiddenDataGenerator(Map<String, DataFile> files, String solution) {
     this.files = files;
     files.forEach(
         (name, file) ->
             IntStream.range(0, file.names().size())
-                .forEach(i -> fields.add(new Field(name, file, i))));
-    this.keys = Keys.among(fields, solution);
+                .forEach(i -> fields.add(new DataColumn(name, file, i))));
+    this.keys = JoinKeys.among(fields, solution);
     // A statement in a Python string has literals of its own.
     for (String text : List.of(solution, solution.replace('"', ' '))) {
       LITERAL
           .matcher(text)
           .results()
-          .forEach(literal -> named.add(Field.plain(literal.group().replace("'", ""))));
+          .forEach(literal -> named.add(DataColumn.plain(literal.group().replace("'", ""))));
     }
   }
 
@@ -70,7 +70,7 @@ public final class HiddenData {
   public Map<String, List<Row>> make(Seeds seeds) {
     Random random = new Random(seeds.rows());
     Map<String, List<Row>> kept = keptRows(random);
-    Map<Field, Map<String, String>> replacements = new HashMap<>();
+    Map<DataColumn, Map<String, String>> replacements = new HashMap<>();
     keys.forEach(
         key -> {
           Map<String, String> others = otherKeys(key, kept, random);
@@ -80,19 +80,19 @@ public final class HiddenData {
 
     kept.forEach(
         (name, rows) -> {
-          List<Field> own = fieldsOf(name);
+          List<DataColumn> own = fieldsOf(name);
           rows.replaceAll(row -> replaced(row, own, replacements));
         });
     return kept;
   }
 
   /** Columns that are joined, or have one name, are dealt alike. */
-  private void deal(Random dealer, Map<Field, Map<String, String>> replacements) {
-    List<Field> unjoined =
+  private void deal(Random dealer, Map<DataColumn, Map<String, String>> replacements) {
+    List<DataColumn> unjoined =
         fields.stream().filter(field -> !replacements.containsKey(field)).toList();
-    for (Collection<Field> alike :
-        Iterables.concat(keys, Multimaps.index(unjoined, Field::name).asMap().values())) {
-      if (alike.stream().allMatch(Field::mayBeDealt)) {
+    for (Collection<DataColumn> alike :
+        Iterables.concat(keys, Multimaps.index(unjoined, DataColumn::name).asMap().values())) {
+      if (alike.stream().allMatch(DataColumn::mayBeDealt)) {
         Map<String, String> others = dealt(alike, dealer);
         alike.forEach(field -> replacements.put(field, others));
       }
@@ -114,8 +114,8 @@ public final class HiddenData {
             .orElse(1);
     double share = random.nextDouble(0.25, 0.6);
     double chance = 1 - Math.pow(1 - share, 1.0 / Math.max(1, widest));
-    Map<Field, Set<String>> leftOut = new HashMap<>();
-    for (List<Field> key : keys) {
+    Map<DataColumn, Set<String>> leftOut = new HashMap<>();
+    for (List<DataColumn> key : keys) {
       Set<String> values = valuesOf(key);
       values.removeIf(value -> random.nextDouble() >= chance);
       key.forEach(
@@ -160,7 +160,8 @@ public final class HiddenData {
   }
 
   /** Removes the rows that refer to what is left out, and says whether there were any. */
-  private static boolean leaveOut(Map<String, List<Row>> kept, Map<Field, Set<String>> leftOut) {
+  private static boolean leaveOut(
+      Map<String, List<Row>> kept, Map<DataColumn, Set<String>> leftOut) {
     return leftOut.entrySet().stream()
             .filter(
                 key ->
@@ -179,7 +180,7 @@ public final class HiddenData {
     Set<Row> spared = new HashSet<>(rows.subList(0, Math.min(1, rows.size())));
     Set<List<String>> seen = new HashSet<>();
     rows.stream().filter(row -> !seen.add(row.cells())).findFirst().ifPresent(spared::add);
-    for (Field field : fieldsOf(name)) {
+    for (DataColumn field : fieldsOf(name)) {
       Set<String> wanted =
           new HashSet<>(
               field.isCategory() && field.values.size() <= MOST_CATEGORIES
@@ -197,10 +198,11 @@ public final class HiddenData {
    * names stay.
    */
   private Map<String, String> otherKeys(
-      List<Field> key, Map<String, List<Row>> kept, Random random) {
+      List<DataColumn> key, Map<String, List<Row>> kept, Random random) {
     Map<String, String> spellings = spellings(key);
     Map<String, String> others = new HashMap<>();
-    if (key.stream().noneMatch(Field::isNamedAsKey) || spellings.size() < valuesOf(key).size()) {
+    if (key.stream().noneMatch(DataColumn::isNamedAsKey)
+        || spellings.size() < valuesOf(key).size()) {
       return others;
     }
     Set<String> used =
@@ -234,7 +236,7 @@ public final class HiddenData {
   }
 
   /** Each value in the place of another, and equal values still equal. */
-  private Map<String, String> dealt(Collection<Field> alike, Random random) {
+  private Map<String, String> dealt(Collection<DataColumn> alike, Random random) {
     Map<String, String> spellings =
         new TreeMap<>(Maps.filterKeys(spellings(alike), value -> !named.contains(value)));
     List<String> shuffled = new ArrayList<>(spellings.values());
@@ -245,16 +247,16 @@ public final class HiddenData {
   }
 
   /** How each value is written, but for those that are written in several ways. */
-  private static Map<String, String> spellings(Collection<Field> columns) {
+  private static Map<String, String> spellings(Collection<DataColumn> columns) {
     Map<String, String> spellings = new HashMap<>();
     Set<String> several = new HashSet<>(Set.of(""));
-    for (Field field : columns) {
+    for (DataColumn field : columns) {
       for (Row row : field.file.rows()) {
         String value = field.valueIn(row);
         if (!value.isEmpty()
             && !spellings
-                .computeIfAbsent(value, any -> Field.bare(row.cells().get(field.position)))
-                .equals(Field.bare(row.cells().get(field.position)))) {
+                .computeIfAbsent(value, any -> DataColumn.bare(row.cells().get(field.position)))
+                .equals(DataColumn.bare(row.cells().get(field.position)))) {
           several.add(value);
         }
       }
@@ -266,31 +268,33 @@ public final class HiddenData {
   }
 
   private static Row replaced(
-      Row row, List<Field> fields, Map<Field, Map<String, String>> replacements) {
+      Row row, List<DataColumn> fields, Map<DataColumn, Map<String, String>> replacements) {
     List<String> cells = new ArrayList<>(row.cells());
-    for (Field field : fields) {
+    for (DataColumn field : fields) {
       String other = replacements.getOrDefault(field, Map.of()).get(field.valueIn(row));
       if (other != null) {
         String cell = cells.get(field.position);
         cells.set(
             field.position,
-            cell.equals(Field.bare(cell)) ? other : cell.replace(Field.bare(cell), other));
+            cell.equals(DataColumn.bare(cell))
+                ? other
+                : cell.replace(DataColumn.bare(cell), other));
       }
     }
     return new Row(row.position(), cells);
   }
 
-  private List<Field> fieldsOf(String name) {
+  private List<DataColumn> fieldsOf(String name) {
     return fields.stream().filter(field -> field.fileName.equals(name)).toList();
   }
 
-  private static Set<String> valuesOf(List<Field> key) {
+  private static Set<String> valuesOf(List<DataColumn> key) {
     return key.stream()
         .flatMap(field -> field.values.stream())
         .collect(Collectors.toCollection(HashSet::new));
   }
 
-  private static Set<String> valuesIn(Field field, Map<String, List<Row>> kept) {
+  private static Set<String> valuesIn(DataColumn field, Map<String, List<Row>> kept) {
     return requireNonNull(kept.get(field.fileName)).stream()
         .map(field::valueIn)
         .collect(Collectors.toSet());

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What students get of a solution: its prose, and the code that it marks as given. */
-record StudentFiles(Solution solution) {
+record StarterAndHandout(Solution solution) {
   private static final Pattern FENCE = Pattern.compile("(?ms)^ {0,3}```.*?^ {0,3}```");
   private static final Pattern GIVEN =
       Pattern.compile("(?im)^\\h*(#|--)\\h*lakelab\\h*:\\h*given.*\n?");

@@ -15,8 +15,8 @@ import io.lakelab.table.Comparison;
 import io.lakelab.table.Mismatch;
 import io.lakelab.table.Rows;
 import io.lakelab.table.VisibleText;
-import io.lakelab.work.Subject;
-import io.lakelab.work.Trace;
+import io.lakelab.trace.TableRef;
+import io.lakelab.trace.Trace;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -27,22 +27,22 @@ import java.util.function.Supplier;
  * One student's work against the solution's, on the data that they have and on hidden data. Of the
  * hidden run they learn only which checks failed.
  */
-public final class Marking {
+public final class SubmissionJudge {
   private final Solution solution;
   private final SolutionSettings settings;
-  private final Judge visible;
-  private final Supplier<Optional<Judge>> hidden;
+  private final DataSetJudge visible;
+  private final Supplier<Optional<DataSetJudge>> hidden;
 
   /**
    * A marking by two judges.
    *
    * @param hidden gives nothing if the code did not get through the hidden data
    */
-  Marking(
+  SubmissionJudge(
       Solution solution,
       SolutionSettings settings,
-      Judge visible,
-      Supplier<Optional<Judge>> hidden) {
+      DataSetJudge visible,
+      Supplier<Optional<DataSetJudge>> hidden) {
     this.solution = solution;
     this.settings = settings;
     this.visible = visible;
@@ -53,7 +53,7 @@ public final class Marking {
    * Throws unless the subject is as the solution leaves it. Returns a note for the student, or
    * empty text.
    */
-  public String table(Subject subject, String task) {
+  public String table(TableRef subject, String task) {
     return judge(
         "%s after \"%s\"".formatted(subject, task),
         judge -> judge.table(subject, solution.indexOf(task)));
@@ -80,8 +80,8 @@ public final class Marking {
         .toList();
   }
 
-  private String judge(String result, Function<Judge, Judge.Verdict> check) {
-    Judge.Verdict first = check.apply(visible);
+  private String judge(String result, Function<DataSetJudge, DataSetJudge.Verdict> check) {
+    DataSetJudge.Verdict first = check.apply(visible);
     if (first.outcome() instanceof AnswerMatch.Wrong wrong) {
       Mismatch rows = wrong.difference() == null ? null : wrong.difference().mismatchByKey();
       throw new LakelabException(
@@ -98,13 +98,16 @@ public final class Marking {
         : "Right for your own tables, which carry a mistake from \"%s\"".formatted(first.carried());
   }
 
-  private void confirm(String result, Judge.Verdict first, Function<Judge, Judge.Verdict> check) {
-    Judge judge =
+  private void confirm(
+      String result,
+      DataSetJudge.Verdict first,
+      Function<DataSetJudge, DataSetJudge.Verdict> check) {
+    DataSetJudge judge =
         hidden
             .get()
             .orElseThrow(
                 () -> new NotCheckableException("The code did not get through the hidden data"));
-    Judge.Verdict second = check.apply(judge);
+    DataSetJudge.Verdict second = check.apply(judge);
     if (second.holds()) {
       return;
     }
@@ -128,7 +131,8 @@ public final class Marking {
   }
 
   /** Whether the result stayed the same, or the same wrong rows were added to a table. */
-  private static boolean isTypedIn(Judge.Verdict first, Judge.Verdict second, Judge judge) {
+  private static boolean isTypedIn(
+      DataSetJudge.Verdict first, DataSetJudge.Verdict second, DataSetJudge judge) {
     // A result without a label is not among the second verdict's, where it is wrong.
     List<Rows> again =
         second.given().isEmpty()
@@ -148,7 +152,7 @@ public final class Marking {
                         .isPresent());
   }
 
-  private static long failures(Judge judge) {
+  private static long failures(DataSetJudge judge) {
     return judge.trace().steps().stream().filter(Trace.Step::failed).count();
   }
 }

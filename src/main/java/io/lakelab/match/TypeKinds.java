@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Types by kind, and values apart from their types, so that a wrong type is charged once. */
-public final class Kinds {
-  private Kinds() {}
+public final class TypeKinds {
+  private TypeKinds() {}
 
   /** Whole number, decimal, floating point, text or time. Any other type is a kind of its own. */
   public static String of(Column column) {

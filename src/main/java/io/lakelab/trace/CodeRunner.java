@@ -1,4 +1,4 @@
-package io.lakelab.work;
+package io.lakelab.trace;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.lakelab.engine.Lake;
@@ -36,16 +36,16 @@ public final class CodeRunner implements AutoCloseable {
   public final class Run implements AutoCloseable {
     private final Tenant lake;
     private final Interpreter python;
-    private final Work work;
+    private final TracedLake traced;
 
     private Run(Tenant lake, Interpreter python) {
       this.lake = lake;
       this.python = python;
-      this.work = new Work(Lake.toLookAt(lake, lab), Trace.begin());
+      this.traced = new TracedLake(Lake.toLookAt(lake, lab), Trace.begin());
     }
 
-    public Work work() {
-      return work;
+    public TracedLake traced() {
+      return traced;
     }
 
     public Tenant tenant() {
@@ -60,7 +60,7 @@ public final class CodeRunner implements AutoCloseable {
     @CanIgnoreReturnValue
     public CellOutcome run(Cell cell, Duration limit) {
       CellOutcome outcome = python.run(cell, limit);
-      work.trace().add(cell, outcome, lake);
+      traced.trace().add(cell, outcome, lake);
       return outcome;
     }
 
@@ -75,7 +75,7 @@ public final class CodeRunner implements AutoCloseable {
     @Override
     public void close() {
       try {
-        work.lake().close();
+        traced.lake().close();
       } finally {
         turn.unlock();
       }

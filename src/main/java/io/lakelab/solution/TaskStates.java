@@ -1,14 +1,14 @@
 package io.lakelab.solution;
 
 import com.google.common.collect.Lists;
-import io.lakelab.match.Assignment;
+import io.lakelab.match.StateAlignment;
 import io.lakelab.match.TableMatch;
-import io.lakelab.solution.Expected.Change;
+import io.lakelab.solution.SolutionResults.Change;
 import io.lakelab.table.Difference;
 import io.lakelab.table.Rows;
-import io.lakelab.work.State;
-import io.lakelab.work.Subject;
-import io.lakelab.work.Work;
+import io.lakelab.trace.CommittedState;
+import io.lakelab.trace.TableRef;
+import io.lakelab.trace.TracedLake;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,20 +22,20 @@ import java.util.function.Function;
  * Which of a student's states goes with each change of the solution, on one set of data. One choice
  * serves all checks.
  */
-final class Matching {
+final class TaskStates {
   /** A state is read only if few others have a size that is nearer to the solution's. */
   private static final int MOST_CANDIDATES = 6;
 
-  private final Expected expected;
+  private final SolutionResults expected;
   private final StudentTables tables;
   private final Function<String, Set<String>> unstable;
   private final Map<Change, Integer> settled = new HashMap<>();
   private final Set<Change> right = new HashSet<>();
   private final Map<List<Object>, Difference> differences = new HashMap<>();
 
-  Matching(Expected expected, Work work, Function<String, Set<String>> unstable) {
+  TaskStates(SolutionResults expected, TracedLake traced, Function<String, Set<String>> unstable) {
     this.expected = expected;
-    this.tables = new StudentTables(work, expected);
+    this.tables = new StudentTables(traced, expected);
     this.unstable = unstable;
     expected.changes().stream().map(Change::subject).distinct().forEach(this::assign);
   }
@@ -50,13 +50,13 @@ final class Matching {
   }
 
   /** The student's state for a change: the settled one, or else the likest that it could be. */
-  Optional<State> stateOf(Change change) {
+  Optional<CommittedState> stateOf(Change change) {
     return candidates(change).stream().findFirst();
   }
 
   /** The states that a change could have, the likest to the solution's first. */
-  List<State> candidates(Change change) {
-    List<State> states = tables.states(change.subject());
+  List<CommittedState> candidates(Change change) {
+    List<CommittedState> states = tables.states(change.subject());
     if (settled.containsKey(change)) {
       return List.of(states.get(settled.get(change)));
     }
@@ -70,8 +70,8 @@ final class Matching {
   /**
    * The state after an input that has these rows, if the student had one where the change could be.
    */
-  Optional<State> find(Change change, Rows rows) {
-    int input = previous(change).flatMap(this::stateOf).map(State::commit).orElse(-1);
+  Optional<CommittedState> find(Change change, Rows rows) {
+    int input = previous(change).flatMap(this::stateOf).map(CommittedState::commit).orElse(-1);
     return range(change).stream()
         .filter(
             state ->
@@ -85,7 +85,7 @@ final class Matching {
     return settled.containsKey(change);
   }
 
-  void settle(Change change, State state) {
+  void settle(Change change, CommittedState state) {
     settled.put(change, tables.states(change.subject()).indexOf(state));
   }
 
@@ -94,7 +94,7 @@ final class Matching {
   }
 
   /** A column that the student's table lacked from an earlier task on has been charged there. */
-  Difference compare(Change change, Rows wanted, State state) {
+  Difference compare(Change change, Rows wanted, CommittedState state) {
     Set<String> known = expected.columnsOf(change.subject().table());
     List<String> lacking =
         previous(change).map(earlier -> earlier.rows().names()).orElse(List.of()).stream()
@@ -123,11 +123,11 @@ final class Matching {
     return expected.after(change.task() - 1, change.subject());
   }
 
-  private void assign(Subject subject) {
+  private void assign(TableRef subject) {
     List<Change> changes = expected.changesOf(subject);
-    List<State> states = tables.states(subject);
+    List<CommittedState> states = tables.states(subject);
     List<Integer> chosen =
-        Assignment.of(
+        StateAlignment.of(
             changes.size(),
             states.size(),
             (task, state) ->
@@ -140,7 +140,7 @@ final class Matching {
                     && changes.get(task).rows().columns().size()
                         > changes.get(task - 1).rows().columns().size());
     for (int task = 0; task < changes.size(); task++) {
-      if (chosen.get(task) != Assignment.NONE) {
+      if (chosen.get(task) != StateAlignment.NONE) {
         settled.put(changes.get(task), chosen.get(task));
         right.add(changes.get(task));
       }
@@ -151,8 +151,8 @@ final class Matching {
    * The states between the settled ones before and after. The last task gets the table as the
    * student left it.
    */
-  private List<State> range(Change change) {
-    List<State> states = tables.states(change.subject());
+  private List<CommittedState> range(Change change) {
+    List<CommittedState> states = tables.states(change.subject());
     if (isLast(change)) {
       return tables.has(change.subject())
           ? states.subList(states.size() - 1, states.size())
