@@ -47,8 +47,10 @@ public final class HiddenDataGenerator {
    * One way to make the data.
    *
    * @param values the seed by which numbers and texts are dealt out anew, if they are
+   * @param stuck values in results that have stayed the same, whose categories are dealt too unless
+   *     the solution names one
    */
-  public record Seeds(long rows, OptionalLong values) {}
+  public record Seeds(long rows, OptionalLong values, Set<String> stuck) {}
 
   public HiddenDataGenerator(Map<String, DataFile> files, String solution) {
     this.files = files;
@@ -76,7 +78,7 @@ public final class HiddenDataGenerator {
           Map<String, String> others = otherKeys(key, kept, random);
           key.forEach(field -> replacements.put(field, others));
         });
-    seeds.values().ifPresent(seed -> deal(new Random(seed), replacements));
+    seeds.values().ifPresent(seed -> deal(new Random(seed), seeds.stuck(), replacements));
 
     kept.forEach(
         (name, rows) -> {
@@ -87,12 +89,21 @@ public final class HiddenDataGenerator {
   }
 
   /** Columns that are joined, or have one name, are dealt alike. */
-  private void deal(Random dealer, Map<DataColumn, Map<String, String>> replacements) {
+  private void deal(
+      Random dealer, Set<String> stuck, Map<DataColumn, Map<String, String>> replacements) {
     List<DataColumn> unjoined =
         fields.stream().filter(field -> !replacements.containsKey(field)).toList();
     for (Collection<DataColumn> alike :
         Iterables.concat(keys, Multimaps.index(unjoined, DataColumn::name).asMap().values())) {
-      if (alike.stream().allMatch(DataColumn::mayBeDealt)) {
+      if (alike.stream()
+          .allMatch(
+              field ->
+                  field.mayBeDealt()
+                      || (field.isCategory()
+                          && Collections.disjoint(named, field.values)
+                          && stuck.stream()
+                              .map(DataColumn::plain)
+                              .anyMatch(field.values::contains)))) {
         Map<String, String> others = dealt(alike, dealer);
         alike.forEach(field -> replacements.put(field, others));
       }

@@ -2,6 +2,7 @@ package io.lakelab.init.solution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
@@ -22,8 +23,11 @@ import io.lakelab.table.Rows;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +43,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a solution on other sets of data than its own: shuffled, and hidden. */
 final class DataTrials {
-  private static final int MOST_TRIES = 16;
+  private static final int MOST_TRIES = 40;
+  private static final int MOST_TRIES_FOR_LEADERS = 6;
+  private static final int DEALS_FOR_EACH_SET_OF_ROWS = 2;
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Fixtures data;
   private final String code;
@@ -103,35 +110,57 @@ final class DataTrials {
                 .keySet()));
   }
 
-  /** Tries until every checked result differs, each time changing one seed of the best so far. */
+  /**
+   * Tries until every checked result differs. Rows that change a result which the best set so far
+   * does not also get their values dealt anew.
+   */
   Optional<Hidden> generate(Map<Item, Rows> checked, Instability unstable) {
     HiddenDataGenerator generator = new HiddenDataGenerator(files, code);
-    HiddenDataGenerator.Seeds seeds = new HiddenDataGenerator.Seeds(0, OptionalLong.empty());
+    Deque<HiddenDataGenerator.Seeds> waiting = new ArrayDeque<>();
+    Stopwatch watch = Stopwatch.createStarted();
     Hidden best = null;
-    long fewest = Long.MAX_VALUE;
-    for (int tries = 0; tries < MOST_TRIES && fewest > 0; tries++) {
-      workspace.terminal().status("Making hidden data, try " + (tries + 1));
-      boolean deals = best != null && tries > 1 && tries % 2 == 1;
-      HiddenDataGenerator.Seeds next =
-          deals
-              ? new HiddenDataGenerator.Seeds(seeds.rows(), OptionalLong.of(random.nextLong()))
-              : new HiddenDataGenerator.Seeds(random.nextLong(), seeds.values());
-      Map<String, List<DataFile.Row>> rows = generator.make(next);
+    for (int tries = 1; tries <= MOST_TRIES && watch.elapsed().compareTo(PATIENCE) < 0; tries++) {
+      workspace.terminal().status("Making hidden data, try " + tries);
+      HiddenDataGenerator.Seeds seeds =
+          waiting.isEmpty()
+              ? new HiddenDataGenerator.Seeds(random.nextLong(), OptionalLong.empty(), Set.of())
+              : waiting.remove();
+      Map<String, List<DataFile.Row>> rows = generator.make(seeds);
       try {
         Hidden candidate = tryOut(write(rows), checked, unstable);
+        if (seeds.values().isEmpty()
+            && (best == null
+                || best.unchanged().isEmpty()
+                || !candidate.unchanged().containsAll(best.unchanged()))) {
+          Set<String> stuck =
+              candidate.unchanged().stream()
+                  .flatMap(item -> requireNonNull(checked.get(item)).first(1).stream())
+                  .flatMap(List::stream)
+                  .map(String::valueOf)
+                  .collect(Collectors.toSet());
+          random
+              .longs(DEALS_FOR_EACH_SET_OF_ROWS)
+              .forEach(
+                  values ->
+                      waiting.add(
+                          new HiddenDataGenerator.Seeds(
+                              seeds.rows(), OptionalLong.of(values), stuck)));
+        }
         // Fewer rows can make two totals tie, where the first data had a clear winner.
-        long likeness = likeness(candidate, checked);
-        if (likeness < fewest
-            && candidate.unchanged().size() < checked.size()
+        if (candidate.unchanged().size() < checked.size()
+            && (best == null || likeness(candidate, checked) < likeness(best, checked))
             && unstable.covers(instability(candidate.expected(), rows))) {
           best = candidate;
-          seeds = next;
-          fewest = likeness;
         }
       } catch (LakelabException unfit) {
         if (unfit.failure().exit() != Exit.BAD_INPUT) {
           throw unfit;
         }
+      }
+      if (best != null
+          && best.unchanged().isEmpty()
+          && (likeness(best, checked) == 0 || tries >= MOST_TRIES_FOR_LEADERS)) {
+        break;
       }
     }
     return Optional.ofNullable(best);

@@ -188,7 +188,7 @@ public final class LabFromSolution {
         + (rows.size() == 1
             ? Ascii.truncate(
                 rows.first(1).get(0).stream().map(Values::print).collect(joining(", ")), 60, "...")
-            : "%d rows of %s".formatted(rows.size(), String.join(", ", rows.names())));
+            : "%d rows with %s".formatted(rows.size(), String.join(", ", rows.names())));
   }
 
   /** Gives each file the key at which the solution looked for it. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,7 +56,7 @@ class HiddenDataGeneratorTest {
         new HiddenDataGenerator(files, SOLUTION)
             .make(
                 new HiddenDataGenerator.Seeds(
-                    seed, seed % 2 == 0 ? OptionalLong.of(seed) : OptionalLong.empty()));
+                    seed, seed % 2 == 0 ? OptionalLong.of(seed) : OptionalLong.empty(), Set.of()));
     List<DataFile.Row> shops = hidden.get("shops.csv");
     List<DataFile.Row> orders = hidden.get("orders.csv");
     List<List<String>> distinctOrders =
@@ -79,7 +80,7 @@ class HiddenDataGeneratorTest {
     read("lands.csv", "code,name\nNO,Norway\nPE,Peru\nNZ,New Zealand\nTD,Chad\nFJ,Fiji\nML,Mali\n");
     List<DataFile.Row> hidden =
         new HiddenDataGenerator(files, "code IN ('NO', 'PE', 'NZ', 'TD', 'FJ', 'ML')")
-            .make(new HiddenDataGenerator.Seeds(1, OptionalLong.of(1)))
+            .make(new HiddenDataGenerator.Seeds(1, OptionalLong.of(1), Set.of()))
             .get("lands.csv");
 
     List<DataFile.Row> first = files.get("lands.csv").rows();
