@@ -49,7 +49,8 @@ final class RunnerConfig {
   RunnerConfig(Lab lab, Endpoints endpoints, Program program, ProgramRuntime.Author author) {
     this.lab = lab;
     this.program = program;
-    this.hadoopLike = program.wantsHadoopCatalog();
+    // A solution may have been written where its namespaces were there already.
+    this.hadoopLike = program.wantsHadoopCatalog() || lab.solution() != null;
     this.endpoints = endpoints;
     this.account = endpoints.account(Role.LEARNER);
     this.author = author;

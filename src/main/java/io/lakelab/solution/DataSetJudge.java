@@ -92,15 +92,15 @@ final class DataSetJudge {
 
   Verdict table(TableRef subject, int task) {
     Change change = change(subject, task);
-    // The replay also settles which states the earlier tasks left.
-    if (!taskStates.isRight(change)
-        && (followThrough.runsTheStudentsCode()
-            || expected.changes().stream()
-                    .filter(other -> !taskStates.isRight(other) || other.task() < change.task())
-                    .count()
-                > 1)) {
-      mayFollow(Integer.MAX_VALUE);
+    if (!taskStates.isRight(change)) {
+      // Replaying for a later wrong state also settles which state this task left.
+      expected.changes().stream()
+          .filter(other -> !taskStates.isRight(other))
+          .mapToInt(Change::task)
+          .max()
+          .ifPresent(this::mayFollow);
     }
+
     CommittedState state = taskStates.stateOf(change).orElse(null);
     if (state == null) {
       return Verdict.wrong(missing(subject), null, List.of());

@@ -123,6 +123,16 @@ public record Solution(Path file, List<Task> tasks) {
         .toList();
   }
 
+  /** Whether a name stands in the prose or in the given code. */
+  public boolean tellsStudentsOf(String name) {
+    Pattern word = Pattern.compile("(?i)\\b" + Pattern.quote(name) + "\\b");
+    return tasks.stream()
+        .flatMap(task -> task.parts().stream())
+        .anyMatch(
+            part ->
+                word.matcher(part.kind() == Task.Kind.GIVEN ? part.text() : part.prose()).find());
+  }
+
   public boolean readsTheClock() {
     return cells().stream().anyMatch(cell -> CLOCK.matcher(cell.code()).find());
   }

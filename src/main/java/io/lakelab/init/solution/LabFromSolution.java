@@ -2,7 +2,6 @@ package io.lakelab.init.solution;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.lakelab.engine.Lake;
@@ -28,10 +27,8 @@ import io.lakelab.solution.Solution;
 import io.lakelab.solution.SolutionResults;
 import io.lakelab.solution.SolutionRunner;
 import io.lakelab.table.Rows;
-import io.lakelab.table.Values;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +51,7 @@ public final class LabFromSolution {
   private final Map<String, String> keys = new LinkedHashMap<>();
   private final LabYaml yaml;
   private final Map<String, Path> ownHidden;
-  private final List<String> remarks = new ArrayList<>();
+  private final Remarks remarks;
 
   /**
    * What a lab is made from.
@@ -67,6 +64,7 @@ public final class LabFromSolution {
   public LabFromSolution(Sources sources, Path features, Path fixtures, Workspace workspace)
       throws IOException {
     this.solution = Solution.read(sources.solution());
+    this.remarks = new Remarks(solution);
     this.features = features;
     this.fixtures = fixtures;
     this.workspace = workspace;
@@ -122,7 +120,13 @@ public final class LabFromSolution {
               expected,
               SolutionResults.ofStarter(solution, asked, draft.fixtures(), runner),
               unstable);
-      describe(rubric.checks(), expected, unstable);
+      if (rubric.checks().isEmpty()) {
+        throw LakelabException.badInput(
+            "No task of %s changes a table or answers a question in the same way twice, so there is nothing to grade."
+                .formatted(fileName()));
+      }
+      remarks.onChecks(rubric.checks(), expected);
+      remarks.onInstability(unstable);
       SolutionSettings.HiddenData hidden = hide(sets, expected, rubric, unstable);
       List<String> namespaces =
           expected.tables().stream()
@@ -143,7 +147,7 @@ public final class LabFromSolution {
           new StarterAndHandout(solution).starter());
       List<Scenario> unused = FeatureReader.read(lab);
     }
-    return remarks;
+    return remarks.lines();
   }
 
   private Lab lab(
@@ -181,16 +185,6 @@ public final class LabFromSolution {
                     expected.tables().get(task - 1), TableMetadata::metadataFileLocation));
   }
 
-  /** Says what was taken for an answer, so that the instructor sees if it is not the one meant. */
-  private static String describe(Output.Answer answer) {
-    Rows rows = answer.shown();
-    return ". The answer is "
-        + (rows.size() == 1
-            ? Ascii.truncate(
-                rows.first(1).get(0).stream().map(Values::print).collect(joining(", ")), 60, "...")
-            : "%d rows with %s".formatted(rows.size(), String.join(", ", rows.names())));
-  }
-
   /** Gives each file the key at which the solution looked for it. */
   private void noteReads(SolutionResults expected) {
     Map<String, String> read = new HashMap<>();
@@ -206,68 +200,6 @@ public final class LabFromSolution {
               .formatted(fileName(), String.join(", ", unread)));
     }
     keys.putAll(read);
-  }
-
-  private void describe(
-      Map<Task, List<RubricWriter.Check>> checks, SolutionResults expected, Instability unstable) {
-    if (checks.isEmpty()) {
-      throw LakelabException.badInput(
-          "No task of %s changes a table or answers a question in the same way twice, so there is nothing to grade."
-              .formatted(fileName()));
-    }
-    List<String> sorted = new ArrayList<>();
-    checks.forEach(
-        (task, own) -> {
-          Optional<Output.Answer> answer =
-              own.stream()
-                  .map(RubricWriter.Check::result)
-                  .filter(Objects::nonNull)
-                  .map(result -> expected.answers().get(result.subject()))
-                  .filter(Objects::nonNull)
-                  .map(SolutionResults.Answer::given)
-                  .findFirst();
-          remarks.add(
-              "  %s: %d %s%s"
-                  .formatted(
-                      task.title(),
-                      own.size(),
-                      own.size() == 1 ? "check" : "checks",
-                      answer.map(LabFromSolution::describe).orElse("")));
-          answer
-              .filter(
-                  given ->
-                      !given.sortKeys().isEmpty()
-                          && !given.isTopOfAnOrder()
-                          && given.rows().size() > 1)
-              .ifPresent(given -> sorted.add(given.question()));
-        });
-    if (!sorted.isEmpty()) {
-      remarks.add(
-          "The solution sorts %s, but any order earns the points. To ask for the order, end the step in rubric.feature with \", in the same order\"."
-              .formatted(String.join(", ", sorted)));
-    }
-
-    unstable
-        .columns()
-        .forEach(
-            (table, columns) ->
-                remarks.add(
-                    "Left out, since it differs from run to run: %s in %s."
-                        .formatted(String.join(", ", columns), table)));
-    unstable.results().stream()
-        .filter(item -> !item.subject().startsWith(Solution.view("")))
-        .forEach(
-            item ->
-                remarks.add(
-                    "Left out, since it differs from run to run: %s. Look for a clock, a random value or a LIMIT on ties."
-                        .formatted(name(item))));
-    for (Task task : solution.tasks()) {
-      if ((task.points() != null || task.question().isPresent()) && !checks.containsKey(task)) {
-        remarks.add(
-            "\"%s\" has no check, and so no points: it leaves no table or answer that the given cells do not."
-                .formatted(task.title()));
-      }
-    }
   }
 
   private SolutionSettings.HiddenData hide(
@@ -287,33 +219,16 @@ public final class LabFromSolution {
             ? Optional.of(sets.tryOut(new Fixtures(folder, keys), checked, unstable))
             : keys.isEmpty() ? Optional.empty() : sets.generate(checked, unstable);
     if (hidden.isEmpty()) {
-      remarks.add(
-          "There is no hidden data, so typed-in results would earn their points. Give some with"
-              + " --hidden-data.");
+      remarks.onNoHiddenData();
       return SolutionSettings.HiddenData.NONE;
     }
-    checked.keySet().stream()
-        .filter(
-            item ->
-                hidden.get().unchanged().contains(item)
-                    && solution.tasks().get(item.task()).checks().isEmpty())
-        .forEach(
-            item ->
-                remarks.add(
-                    "The hidden data does not change %s, so typing that in would earn its points."
-                        .formatted(name(item))));
+    Sets.intersection(checked.keySet(), hidden.get().unchanged()).forEach(remarks::onUnchanged);
+
     if (!ownHidden.isEmpty()) {
       return SolutionSettings.HiddenData.SUPPLIED;
     }
     FileUtils.copyDirectory(hidden.get().data().folder().toFile(), folder.toFile());
     return SolutionSettings.HiddenData.GENERATED;
-  }
-
-  private String name(Item item) {
-    Task task = solution.tasks().get(item.task());
-    return task.answer().equals(Optional.of(item.subject()))
-        ? "the answer to " + item.subject()
-        : "%s after \"%s\"".formatted(item.subject(), task.title());
   }
 
   private String fileName() {

@@ -1,9 +1,7 @@
 package io.lakelab.init.solution;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.lakelab.init.solution.TaskResults.Item;
 import io.lakelab.match.TableMatch;
@@ -14,13 +12,10 @@ import io.lakelab.solution.SolutionResults;
 import io.lakelab.table.Rows;
 import io.lakelab.trace.Layout;
 import io.lakelab.trace.TableRef;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -32,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a rule for each task that changes or answers something. */
 final class RubricWriter {
-  private static final BigDecimal USUAL_POINTS = BigDecimal.TEN;
   private static final Set<String> SET_BY_ENGINES =
       Set.of(
           "owner",
@@ -82,17 +76,6 @@ final class RubricWriter {
 
   String text(String lab) {
     Map<Task, List<Check>> checks = checks();
-    List<BigDecimal> given =
-        checks.keySet().stream()
-            .map(task -> points(task, checks.keySet()))
-            .filter(Objects::nonNull)
-            .toList();
-    BigDecimal usual =
-        given.isEmpty()
-            ? USUAL_POINTS
-            : given.stream()
-                .reduce(BigDecimal.ZERO, BigDecimal::add)
-                .divide(BigDecimal.valueOf(given.size()), 0, RoundingMode.UP);
     StringBuilder text =
         new StringBuilder(
             """
@@ -107,7 +90,7 @@ final class RubricWriter {
           text.append("\n  Rule: %s\n    Handout: %1$s\n".formatted(task.title()));
           Streams.forEachPair(
               own.stream(),
-              shares(requireNonNullElse(points(task, checks.keySet()), usual), own).stream(),
+              Points.shares(Points.of(task, checks.keySet()), own).stream(),
               (check, points) ->
                   text.append(
                       points.signum() == 0
@@ -119,22 +102,6 @@ final class RubricWriter {
                                   check.step())));
         });
     return text.toString();
-  }
-
-  /** Its own points, or an equal part of its section's. */
-  private static @Nullable BigDecimal points(Task task, Set<Task> checked) {
-    Task.Section section = task.section();
-    if (task.points() != null || section == null) {
-      return task.points();
-    }
-    List<Task> sharing =
-        checked.stream()
-            .filter(other -> other.points() == null && section.equals(other.section()))
-            .toList();
-    BigDecimal part = part(section.points(), sharing.size());
-    return sharing.indexOf(task) > 0
-        ? part
-        : section.points().subtract(part.multiply(BigDecimal.valueOf(sharing.size() - 1L)));
   }
 
   /** The checks that the given cells do not pass by themselves. */
@@ -157,36 +124,6 @@ final class RubricWriter {
                             .columns()
                             .equals(requireNonNull(given.get(check.columnsOf())).columns())))
         .toList();
-  }
-
-  /**
-   * Names, types and layout share at most a quarter, in steps of a quarter point where those are
-   * fine enough.
-   */
-  static List<BigDecimal> shares(BigDecimal points, List<Check> checks) {
-    long results = checks.stream().filter(check -> check.result() != null).count();
-    long others = checks.size() - results;
-    BigDecimal minor = results == 0 || others == 0 ? BigDecimal.ZERO : part(points, 4 * others);
-    BigDecimal rest = points.subtract(minor.multiply(BigDecimal.valueOf(others)));
-    BigDecimal major = part(rest, results == 0 ? others : results);
-    List<BigDecimal> shares =
-        new ArrayList<>(
-            Lists.transform(
-                checks, check -> results == 0 || check.result() != null ? major : minor));
-    shares.set(
-        0,
-        shares
-            .get(0)
-            .add(points.subtract(shares.stream().reduce(BigDecimal.ZERO, BigDecimal::add))));
-    return shares;
-  }
-
-  private static BigDecimal part(BigDecimal points, long parts) {
-    BigDecimal four = BigDecimal.valueOf(4);
-    BigDecimal quarters = points.multiply(four).divideToIntegralValue(BigDecimal.valueOf(parts));
-    return quarters.signum() > 0
-        ? quarters.divide(four)
-        : points.divide(BigDecimal.valueOf(parts), 2, RoundingMode.DOWN);
   }
 
   private List<Check> checks(int position, Task task) {
@@ -235,7 +172,8 @@ final class RubricWriter {
     if (checks.isEmpty()) {
       for (String view : Solution.viewsOf(task)) {
         SolutionResults.Answer made = expected.answers().get(Solution.view(view));
-        if (made != null && made.task() == position && !made.given().isCut()) {
+        boolean isAskedFor = task.points() != null || solution.tellsStudentsOf(view);
+        if (isAskedFor && made != null && made.task() == position && !made.given().isCut()) {
           checks.add(
               new Check(
                   "The temp view " + view,

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("quick")
-class RubricWriterTest {
+class PointsTest {
   @ParameterizedTest
   @CsvSource({"10, 1, 0", "25, 1, 3", "10, 2, 4", "1, 3, 7", "0.5, 1, 2", "7, 0, 3", "100, 7, 9"})
   void sharesAddUpAndLayoutGetsAtMostAQuarter(BigDecimal points, int results, int others) {
@@ -20,7 +20,7 @@ class RubricWriterTest {
             Collections.nCopies(
                 results, new RubricWriter.Check("", "", new TaskResults.Item(1, "Q1"))));
     checks.addAll(Collections.nCopies(others, new RubricWriter.Check("", "", null)));
-    List<BigDecimal> shares = RubricWriter.shares(points, checks);
+    List<BigDecimal> shares = Points.shares(points, checks);
 
     assertThat(shares).allMatch(share -> share.signum() > 0);
     assertThat(sum(shares)).isEqualByComparingTo(points);
