@@ -67,7 +67,7 @@ class ManualTest {
     Folders.write(project.resolve("fixtures/orders/solutions/orders.sql"), "-- %% Q1\nSELECT 1");
     Files.writeString(
         lab.resolve(Lab.FILE), "solution: solutions/orders.sql\n", StandardOpenOption.APPEND);
-    Folders.edit(lab.resolve(Lab.FILE), "gold", "silver");
+    Folders.edit(lab.resolve(Lab.FILE), "sales", "[sales, silver]");
     Folders.write(project.resolve("fixtures/orders/orders.parquet"), "");
     Folders.write(project.resolve("fixtures/orders/expected/orders.csv"), "");
     assertThat(FeatureReader.read(LabFile.read(lab)).get(0).steps())

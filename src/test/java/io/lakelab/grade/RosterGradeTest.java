@@ -172,6 +172,7 @@ class RosterGradeTest {
   private Lake student(String name, String upload, String separator) {
     Tenant tenant =
         environment.tenant(LAB, project.resolve("lakes").resolve(name), Tenant.Terms.PLAIN);
+    tenant.leaseTrino().close();
     Lake lake = new Lake(tenant, LakeNames.literal(LAB), LAB, Set.of(), Lake.Keeper.NONE);
     Location object = lake.folder().resolve("files/source/uploads/" + name + ".csv");
     lake.storage().write(object, upload);

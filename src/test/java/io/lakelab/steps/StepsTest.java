@@ -137,6 +137,7 @@ class StepsTest {
 
   private static List<Check> run(String name, String feature, String settings) throws IOException {
     Path folder = Folders.ordersLab(project.resolve(name), feature);
+    Folders.edit(folder.resolve(Lab.FILE), "sales", "[sales, gold]");
     Files.writeString(folder.resolve(Lab.FILE), settings, StandardOpenOption.APPEND);
     Folders.write(
         folder.resolve("../../fixtures/orders/other.csv"),

@@ -32,7 +32,7 @@ public final class Folders {
   public static Path ordersLab(Path project, String feature) throws IOException {
     write(
         project.resolve("features/orders/lab.yaml"),
-        "bucket: shop-lake\ncatalog: shop\naliases: [mine]\nnamespace: [sales, gold]\n");
+        "bucket: shop-lake\ncatalog: shop\naliases: [mine]\nnamespace: sales\n");
     write(
         project.resolve("fixtures/orders/orders.csv"),
         "id,item,price\n1,tea,2.5\n2,jam,4.0\n3,rye,3.0\n");
