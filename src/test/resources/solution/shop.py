@@ -26,7 +26,8 @@ def with_tax(price):
 spark.sql("SELECT item, sum(price) AS total FROM lake.shop.orders GROUP BY item ORDER BY total DESC").show()
 
 # %% Q2. What is the mean price? (20 points)
-spark.table("lake.shop.orders").agg(F.avg("price")).first()[0]
+mean = spark.table("lake.shop.orders").agg(F.avg("price")).first()[0]
+round(mean, 2)
 
 # %% Q3. Pick an order
 spark.sql("SELECT rand()").show()

@@ -145,9 +145,9 @@ class Answers:
             kept = copy.copy(value) if type(value) in (list, dict, set) else value
             self._given.setdefault(site, []).append(kept)
 
-    def _printed(self, _: None, site: Any, words: str) -> None:
+    def _printed(self, _: None, site: Any, words: str, places: int | None) -> None:
         """A print in a loop shows one row each time."""
-        given = self._given.pop(site, [])
+        given = [results.rounded(value, places) for value in self._given.pop(site, [])]
         tables = list(filter(results.is_table, given))
         for question in self._questions() if given or words.strip() else []:
             if tables or not given:

@@ -2,10 +2,12 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, TypeGuard
 
 PRINTERS = {"print", "pprint", "pprint.pprint"}
+PLACES = re.compile(r"\.(\d{1,2})f")
 GIVEN, PRINTED, NAMED = "_lakelab_given", "_lakelab_printed", "_lakelab_assigned"
 
 
@@ -50,8 +52,10 @@ class Prints(ast.NodeTransformer):
             return node
         site = (node.lineno, node.col_offset)
         words = " ".join(ast.literal_eval(own) for own in node.args if _is_text(own))
+        texts = " ".join(ast.literal_eval(own) for own in ast.walk(node) if _is_text(own))
+        places = max(map(int, PLACES.findall(texts)), default=None)
         node.args = [_with_values_told(argument, site) for argument in node.args]
-        return _told(PRINTED, node, site, words)
+        return _told(PRINTED, node, site, words, places)
 
 
 def _with_values_told(node: ast.expr, site: tuple[int, int]) -> ast.expr:
@@ -92,7 +96,7 @@ def _name(node: ast.expr) -> str:
     return getattr(node, "id", "")
 
 
-def _is_text(node: ast.AST) -> bool:
+def _is_text(node: ast.AST) -> TypeGuard[ast.Constant]:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 

@@ -1,7 +1,9 @@
 """Reads a result of any kind as names and rows, and a DataFrame's plan for its order."""
 
+import math
 import re
 import sys
+from decimal import Decimal
 from typing import Any
 
 from pyspark.sql import DataFrame, Row
@@ -57,6 +59,15 @@ def is_table(thing: Any) -> bool:
         or hasattr(type(thing), "_lakelab_show")
         or isinstance(thing, DataFrame)
     )
+
+
+def rounded(value: Any, places: int | None) -> Any:
+    """A number as a format with so many decimal places shows it."""
+    if type(value) is tuple:
+        return tuple(rounded(own, places) for own in value)
+    if places is None or not isinstance(value, float | Decimal) or not math.isfinite(value):
+        return value
+    return Decimal(f"{value:.{places}f}")
 
 
 def as_row(values: list[Any]) -> list[Any]:

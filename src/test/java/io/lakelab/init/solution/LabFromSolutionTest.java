@@ -90,7 +90,9 @@ class LabFromSolutionTest {
   void marksFollowAnEditToTheSolution() throws Exception {
     Folders.copy(made, project);
     Lakelab lakelab = Lakelab.in(project);
-    String[] grade = {"grade", "shop", SOURCES.resolve("shop.py").toString()};
+    Files.copy(SOURCES.resolve("shop.py"), project.resolve("shop.py"));
+    Folders.edit(project.resolve("shop.py"), "round(mean, 2)", "print('The mean is %.2f' % mean)");
+    String[] grade = {"grade", "shop", "shop.py"};
     assertThat(lakelab.run(grade).exits(0).grades()).containsEntry("shop", "100 graded");
 
     Folders.edit(project.resolve("fixtures/shop/solutions/shop.py"), "F.avg", "F.sum");
